@@ -1,0 +1,59 @@
+"""Make SQLite and the in-memory message transport fit to serve many requests at once."""
+
+import functools
+import threading
+
+from oslo_db.sqlalchemy import enginefacade
+from oslo_messaging._drivers import base, impl_fake
+from sqlalchemy import engine, event
+
+
+def queue_writers():
+    """SQLite fails at once a transaction that reads, then finds another writer. So writers lock as they begin."""
+    create_session = enginefacade._TransactionFactory._create_session
+
+    @functools.cache
+    def for_reading(bind):
+        return bind.execution_options(only_reads=True)
+
+    def create_marked_session(factory, mode, bind=None):
+        session = create_session(factory, mode, bind)
+        if mode is not enginefacade._WRITER and bind is None:
+            session.bind = for_reading(session.bind)
+        return session
+
+    enginefacade._TransactionFactory._create_session = create_marked_session
+
+    @event.listens_for(engine.Engine, "before_cursor_execute", retval=True)
+    def lock_at_begin(connection, cursor, statement, parameters, context, many):
+        if statement == "BEGIN" and not connection.get_execution_options().get("only_reads"):
+            return "BEGIN IMMEDIATE", parameters
+        return statement, parameters
+
+
+def deliver_messages_at_once():
+    """The transport's listeners look for messages every 50 ms. Let them sleep until one comes."""
+    arrival = threading.Condition()
+    deliver = impl_fake.FakeExchange.deliver_message
+
+    def deliver_and_wake(*args, **kwargs):
+        with arrival:
+            deliver(*args, **kwargs)
+            arrival.notify_all()
+
+    def next_message(listener):
+        for target in listener._targets:
+            context, message, *rest = listener._exchange_manager.get_exchange(target.exchange).poll(
+                target, listener._pool
+            )
+            if message is not None:
+                return impl_fake.FakeIncomingMessage(context, message, *rest)
+        return None
+
+    @base.batch_poll_helper
+    def poll(listener, timeout=None):
+        with arrival:
+            return arrival.wait_for(lambda: next_message(listener), timeout)
+
+    impl_fake.FakeExchange.deliver_message = deliver_and_wake
+    impl_fake.FakeListener.poll = poll

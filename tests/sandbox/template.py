@@ -1,0 +1,78 @@
+"""Migrated, empty databases, made once and copied for every sandbox."""
+
+import contextlib
+import hashlib
+import os
+import secrets
+import shutil
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from filelock import FileLock
+
+from tests.sandbox.config import REGION, database_url, write_config
+from tests.sandbox.processes import ROOT, SERVICES, VENV, failure, tethered
+
+DATABASES = ("keystone", "placement", "glance", "neutron", "cinder", "nova", "nova_api", "nova_cell0")
+
+
+def copy_template(directory):
+    """Put the databases and Keystone's keys in `directory`, and return the admin's password."""
+    inputs = (ROOT / "tests/requirements/sandbox.txt").read_bytes() + Path(__file__).read_bytes()
+    template = VENV / "templates" / hashlib.sha256(inputs).hexdigest()[:16]
+    template.parent.mkdir(mode=0o700, exist_ok=True)
+    with FileLock(template.with_suffix(".lock")):
+        if not (template / "password").exists():
+            _build(template)
+    for name in DATABASES:
+        shutil.copy(template / f"{name}.db", directory)
+    shutil.copytree(template / "keys", directory / "keys")
+    return (template / "password").read_text()
+
+
+def _build(template):
+    shutil.rmtree(template, ignore_errors=True)
+    template.mkdir()
+    password = secrets.token_hex(16)
+    write_config(template, "http://127.0.0.1", password)  # migrations call no service
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(lambda job: _migrate(template, *job), _migrations(password).items()))
+    for name in DATABASES:
+        with contextlib.closing(sqlite3.connect(template / f"{name}.db")) as connection:
+            connection.execute("PRAGMA journal_mode=WAL")
+    (template / "password").write_text(password)  # last, so that it marks a whole template
+
+
+def _migrations(password):
+    def manage(name, *commands, config=None):
+        tool = [VENV / f"bin/{name}-manage", "--config-file", f"{config or name}.conf"]
+        return [tool + command.split() for command in commands]
+
+    return {
+        "nova": manage(
+            "nova",
+            "api_db sync",
+            f"cell_v2 map_cell0 --database_connection {database_url('nova_cell0')}",
+            "cell_v2 create_cell --name cell1",
+            "db sync",
+        ),
+        "keystone": manage(
+            "keystone",
+            "db_sync",
+            f"fernet_setup --keystone-user {os.getuid()} --keystone-group {os.getgid()}",
+            f"bootstrap --bootstrap-password {password} --bootstrap-region-id {REGION}",
+        ),
+        "cinder": manage("cinder", "db sync"),
+        "glance": manage("glance", "db_sync", config="glance-api"),
+        "placement": manage("placement", "db sync"),
+        "neutron": [[SERVICES / "network_schema.py", database_url("neutron")]],
+    }
+
+
+def _migrate(template, name, commands):
+    log = template / f"{name}.log"
+    for command in commands:
+        with tethered(*command, log=log) as process:
+            if process.wait():
+                raise failure(f"The database of {name} could not be made", log)
