@@ -32,12 +32,13 @@ class Driver(driver.VolumeDriver):
 
     def create_volume(self, volume, source=None):
         Knobs.of(volume).act("create")
+        # Cinder records this only after the volume turns available, and an attach in between would crash Nova.
+        return {"shared_targets": False}
 
     create_volume_from_snapshot = create_cloned_volume = create_volume
 
     def clone_image(self, context, volume, *args, **kwargs):
-        self.create_volume(volume)
-        return None, True
+        return self.create_volume(volume), True
 
     def delete_volume(self, volume):
         knobs = Knobs.of(volume)
@@ -72,4 +73,5 @@ class Driver(driver.VolumeDriver):
             "free_capacity_gb": CAPACITY_GB[name],
             "reserved_percentage": 0,
             "multiattach": True,
+            "shared_targets": False,  # or Nova takes one lock for all attaches, and a slow one holds up every project
         }
