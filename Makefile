@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 UV := $(BIN)/uv
-# The `ansible` package carries the collections that the roles and benchmarks use, so nothing needs Galaxy.
+# The `ansible` package carries the collections that the tests compare with, so nothing needs Galaxy.
 BUNDLE := .cache/bundle/ansible_collections
 TREE := .cache/collections/ansible_collections
 
@@ -37,7 +37,7 @@ clean:
 
 $(TREE)/ready: | .venv/ready
 	$(UV) pip install --quiet --no-deps --python $(BIN)/python --python-version 3.12 --target .cache/bundle 'ansible==13.8.0'
-	for name in ansible/posix community/general community/library_inventory_filtering_v1 openstack/cloud awx/awx; do \
+	for name in openstack/cloud awx/awx; do \
 	  mkdir -p $(TREE)/$${name%/*} && ln -sfn $(CURDIR)/$(BUNDLE)/$$name $(TREE)/$$name; done
 	mkdir -p $(TREE)/stowage/openstack
 	for part in galaxy.yml meta playbooks plugins roles; do ln -sfn $(CURDIR)/$$part $(TREE)/stowage/openstack/$$part; done

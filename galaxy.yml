@@ -9,9 +9,6 @@ description: OpenStack block storage that tells the truth, makes one volume per 
 license:
   - GPL-3.0-or-later
 tags: [cloud, openstack, cinder, storage, infrastructure]
-dependencies:
-  ansible.posix: ">=1.5.4"
-  community.general: ">=8.0.0"
 build_ignore:
   - ".*"
   - Makefile

@@ -1,0 +1,87 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+from __future__ import annotations
+
+
+class ModuleDocFragment:
+    DOCUMENTATION = r"""
+requirements:
+  - Python 3.10 or later
+  - openstacksdk 4.0.0 or later
+attributes:
+  check_mode:
+    description: Predicts the result, and sends no write.
+    support: full
+  diff_mode:
+    description: Shows what changes.
+    support: full
+  action_group:
+    description: Takes its defaults from C(group/stowage.openstack.all) in C(module_defaults).
+    support: full
+    membership: [stowage.openstack.all]
+options:
+  cloud:
+    description:
+      - A cloud's name in C(clouds.yaml), or a dictionary that has what such an entry has.
+      - Not needed when E(OS_CLOUD) or the other C(OS_) variables are set, or when the file has one cloud only.
+    type: raw
+  auth:
+    description: The login, such as C(auth_url), C(username), C(password), C(project_name) and their domains.
+    type: dict
+  auth_type:
+    description: The kind of login, such as V(password), V(token) or V(v3applicationcredential).
+    type: str
+  region_name:
+    description: The region.
+    type: str
+  validate_certs:
+    description: Whether to verify the cloud's TLS certificates. They are verified unless C(clouds.yaml) says not to.
+    type: bool
+    aliases: [verify]
+  ca_cert:
+    description: The path of the CA bundle to verify them with.
+    type: str
+    aliases: [cacert]
+  client_cert:
+    description: The path of a TLS client certificate.
+    type: str
+    aliases: [cert]
+  client_key:
+    description: The path of that certificate's key.
+    type: str
+    aliases: [key]
+  api_timeout:
+    description: Seconds that one request may stay silent. Left out, it is what C(clouds.yaml) says, or else 60.
+    type: int
+  interface:
+    description: Which of the catalog's endpoints to use. Left out, it is what C(clouds.yaml) says, or else V(public).
+    type: str
+    choices: [public, internal, admin]
+    aliases: [endpoint_type]
+  wait:
+    description: V(false) skips each item's last wait, so a failure there goes unseen. Earlier steps still finish.
+    type: bool
+    default: true
+  timeout:
+    description: Seconds that each item may take from the moment its turn comes. A rerun picks up where it stopped.
+    type: int
+    default: 600
+  concurrency:
+    description: How many items are under way at once, from 1 to 200.
+    type: int
+    default: 20
+  sdk_log_path:
+    description: A file to append openstacksdk's log to.
+    type: str
+  sdk_log_level:
+    description: How much goes into that log. V(DEBUG) has every request and reply, with tokens hashed.
+    type: str
+    choices: [INFO, DEBUG]
+    default: INFO
+notes:
+  - Spaces around a value are dropped, and a blank or null value counts as left out, unless its option says otherwise.
+  - A list may be given as text, with commas or newlines between its entries. It holds at most 10,000.
+  - A failure has a one-sentence C(msg), and C(failures) with the C(code), C(ids), C(states) and C(request_id) of each.
+"""

@@ -1,0 +1,136 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The calls to Cinder."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+from .._errors import Code, Failure, listed, quoted
+from .._metadata import CINDERS_OWN
+from .api import Api, path_of
+from .collection import Collection, Kind
+from .microversions import Feature, Service
+from .once import Once
+from .records import AttachmentRecord, Copy, Volume, VolumeType, parse_time
+from .refusals import one_line
+from .wire import Json, Reply, Transport
+
+_VOLUME_DETAILS = (Feature.VOLUME_GROUPS, Feature.VOLUME_TYPE_ID, Feature.CONSUMES_QUOTA)
+
+VOLUMES = Kind("volume", "volumes", Volume, _VOLUME_DETAILS)
+SNAPSHOTS = Kind("snapshot", "snapshots", Copy, (Feature.SNAPSHOT_OWNER, Feature.CONSUMES_QUOTA))
+BACKUPS = Kind("backup", "backups", Copy, (Feature.BACKUP_METADATA, Feature.CONSUMES_QUOTA))
+# The summary has all that is needed, while the detail holds the storage's credentials.
+_RECORDS = Kind("attachment", "attachments", AttachmentRecord, (Feature.ATTACHMENT_RECORDS,), listing="")
+
+
+class Cinder(Api):
+    def __init__(self, transport: Transport) -> None:
+        super().__init__(transport, Service.CINDER)
+        self.volumes = Collection(self, VOLUMES)
+        self.snapshots = Collection(self, SNAPSHOTS)
+        self.backups = Collection(self, BACKUPS)
+        self.attachment_records = Collection(self, _RECORDS)
+        self.types = Once(self._list_types)
+        self.default_type = Once(self._show_default_type)
+        self.volumes_by_source_snapshot = Once(self._list_volumes_by_source_snapshot)
+
+    def copies(self, noun: str) -> Collection[Copy]:
+        return self.snapshots if noun == "snapshot" else self.backups
+
+    async def find_type(self, name_or_id: str) -> VolumeType:
+        types = await self.types()
+        for candidate in types:
+            if candidate.id == name_or_id.lower() or candidate.name == name_or_id:
+                return candidate
+        known = listed(candidate.name for candidate in types)
+        raise Failure(Code.NOT_FOUND, f"there is no volume type {quoted(name_or_id)}", f"choose from {known}")
+
+    async def records_of(self, volume: Volume) -> list[AttachmentRecord]:
+        """Every hold on the volume. Reservations show only where the cloud has the attachments API."""
+        if volume.status in ("reserved", "attaching") and (await self.offer()).has(Feature.ATTACHMENT_RECORDS):
+            records = await self.attachment_records.where("volume_id", volume.id)
+            return [record for record in records if record.status != "detached"]
+        return [
+            AttachmentRecord(
+                {"id": entry.get("attachment_id"), "status": "attached", "volume_id": volume.id, "instance": holder}
+            )
+            for holder, entry in volume.attachments.items()
+        ]
+
+    async def reason_for_failure(
+        self, resource_id: str, *, request_id: str | None = None, since: datetime | None = None
+    ) -> str:
+        """Cinder's latest word on the resource. Messages of old failures stay for weeks, hence the filters."""
+        if not (await self.offer()).has(Feature.VOLUME_MESSAGES):
+            return ""
+        rows = await self.rows("/messages", "messages", {"resource_uuid": resource_id}, wants=[Feature.VOLUME_MESSAGES])
+        messages = [
+            row["user_message"]
+            for row in sorted(rows, key=lambda row: str(row["created_at"]))
+            if row.get("resource_uuid") == resource_id
+            and request_id in (None, row.get("request_id"))
+            and (since is None or parse_time(row["created_at"]) >= since)
+        ]
+        return one_line(messages[-1]) if messages else ""
+
+    async def create_volume(self, fields: Json, hints: Json | None) -> Reply:
+        body: Json = {"volume": fields} | ({"OS-SCH-HNT:scheduler_hints": hints} if hints else {})
+        needs = [Feature.VOLUME_FROM_BACKUP] if "backup_id" in fields else []
+        return await self.write("POST", "/volumes", body, needs=needs)
+
+    async def update_volume(self, volume_id: str, **fields: Any) -> Reply:
+        return await self.write("PUT", path_of("volumes", volume_id), {"volume": fields})
+
+    async def act_on(self, volume_id: str, action: str, arguments: Json, needs: Iterable[Feature] = ()) -> Reply:
+        return await self.write("POST", path_of("volumes", volume_id, "action"), {action: arguments}, needs=needs)
+
+    async def delete_volume(self, volume_id: str, *, cascade: bool = False) -> Reply:
+        return await self.write("DELETE", path_of("volumes", volume_id) + ("?cascade=true" if cascade else ""))
+
+    async def set_metadata(self, volume_id: str, metadata: dict[str, str]) -> Reply:
+        """Merges."""
+        return await self.write("POST", path_of("volumes", volume_id, "metadata"), {"metadata": metadata})
+
+    async def remove_metadata(self, volume: Volume, key: str) -> Reply:
+        path = path_of("volumes", volume.id, "metadata")
+        if re.fullmatch(r"[\w:-]+", key):
+            return await self.write("DELETE", path + path_of(key))
+        # In a path, Cinder reads a slash as a separator and a dot as the start of a format.
+        kept = {other: value for other, value in volume.metadata.items() if other not in {key, *CINDERS_OWN}}
+        return await self.write("PUT", path, {"metadata": kept})
+
+    async def remove_record(self, record: AttachmentRecord) -> Reply:
+        """Only for a server that is proven gone: Cinder's own guard doesn't cover shelved ones."""
+        if (await self.offer()).has(Feature.ATTACHMENT_RECORDS):
+            return await self.write("DELETE", path_of("attachments", record.id), needs=[Feature.ATTACHMENT_RECORDS])
+        return await self.act_on(record.volume_id, "os-detach", {"attachment_id": record.id})
+
+    async def create_copy(self, noun: str, fields: Json, needs: Iterable[Feature]) -> Reply:
+        return await self.write("POST", f"/{noun}s", {noun: fields}, needs=needs)
+
+    async def update_copy(self, noun: str, copy_id: str, fields: Json, needs: Iterable[Feature]) -> Reply:
+        """Metadata is replaced, not merged."""
+        if noun == "snapshot" and "metadata" in fields:
+            return await self.write("PUT", path_of("snapshots", copy_id, "metadata"), fields)
+        return await self.write("PUT", path_of(f"{noun}s", copy_id), {noun: fields}, needs=needs)
+
+    async def delete_copy(self, noun: str, copy_id: str) -> Reply:
+        return await self.write("DELETE", path_of(f"{noun}s", copy_id))
+
+    async def _list_volumes_by_source_snapshot(self) -> dict[str, Volume]:
+        # Members can't filter on it, so this takes a whole listing.
+        return {each.json["snapshot_id"]: each for each in await self.volumes.every() if each.json.get("snapshot_id")}
+
+    async def _list_types(self) -> list[VolumeType]:
+        # "None" asks for private types too.
+        return [VolumeType(row) for row in await self.rows("/types", "volume_types", {"is_public": "None"})]
+
+    async def _show_default_type(self) -> VolumeType | None:
+        row = await self.show("/types/default", "volume_type")
+        return VolumeType(row) if row else None

@@ -1,0 +1,25 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The services of one project in one region. Nothing is sent until something is asked."""
+
+from __future__ import annotations
+
+from .api import with_retries
+from .cinder import Cinder
+from .glance import Glance
+from .neutron import Neutron
+from .nova import Nova
+from .wire import Transport
+
+
+class Cloud:
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
+        self.cinder = Cinder(transport)
+        self.nova = Nova(transport)
+        self.glance = Glance(transport)
+        self.neutron = Neutron(transport)
+
+    async def project_id(self) -> str | None:
+        return await with_retries(self._transport.project_id)

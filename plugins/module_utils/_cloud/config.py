@@ -1,0 +1,118 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""From the connection options, clouds.yaml and OS_ variables to one cloud's settings, through openstacksdk."""
+
+from __future__ import annotations
+
+import logging
+import sys
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from .._errors import Code, Failure, listed, quoted
+from .refusals import one_line
+
+try:
+    import yaml
+    from keystoneauth1.exceptions import MissingRequiredOptions
+    from openstack.config import cloud_region, loader
+except ImportError:
+    HAS_SDK = False
+else:
+    HAS_SDK = True
+
+_SDK_NAMES = {
+    "auth": "auth",
+    "auth_type": "auth_type",
+    "region_name": "region_name",
+    "validate_certs": "verify",
+    "ca_cert": "cacert",
+    "client_cert": "cert",
+    "client_key": "key",
+    "api_timeout": "api_timeout",
+    "interface": "interface",
+}
+
+
+def load_region(options: Mapping[str, Any]) -> cloud_region.CloudRegion:
+    if not HAS_SDK:
+        cure = f"run `{sys.executable} -m pip install openstacksdk`, or set ansible_python_interpreter"
+        raise Failure(Code.MISSING_SDK, f"openstacksdk is not installed for {sys.executable}", cure)
+    cloud = options["cloud"]
+    arguments: dict[str, Any] = (
+        dict(cloud) if isinstance(cloud, Mapping) else {"cloud": None if cloud is None else str(cloud)}
+    )
+    arguments |= {theirs: options[ours] for ours, theirs in _SDK_NAMES.items() if options[ours] is not None}
+    config = None
+    try:
+        config = loader.OpenStackConfig(
+            config_files=_searched("clouds"), secure_files=_searched("secure"), vendor_files=_searched("clouds-public")
+        )
+        region = config.get_one(**arguments)
+    except Exception as error:  # for a malformed file, the SDK raises whatever it trips over
+        raise _explain(error, config, arguments.get("cloud")) from None
+    _check_certificates(region)
+    return region
+
+
+def _searched(stem: str) -> list[str]:
+    """The SDK's own search path starts at the working directory of the moment when it was imported."""
+    directories = [Path.cwd(), *map(Path, loader.CONFIG_SEARCH_PATH[1:])]
+    return [str(directory / f"{stem}.{suffix}") for directory in directories for suffix in ("yaml", "yml", "json")]
+
+
+def _explain(error: Exception, config: loader.OpenStackConfig | None, name: str | None) -> Failure:
+    if isinstance(error, yaml.MarkedYAMLError) and (mark := error.problem_mark):
+        # The parser's own words may quote a secret.
+        cause = f"{mark.name} is not valid YAML at line {mark.line + 1}"
+        return Failure(Code.BAD_CONFIG, cause, "check the indentation there, and quote values with special characters")
+    if config is None:
+        problem = "it isn't UTF-8" if isinstance(error, UnicodeError) else one_line(str(error))
+        return Failure(Code.BAD_CONFIG, f"clouds.yaml or secure.yaml can't be read ({problem})")
+    source = config.config_filename
+    in_file = set(config.get_cloud_names()) - {config.envvar_key} if source else set()
+    name = name or config.default_cloud
+    if name == config.envvar_key and in_file:
+        cause = f"OS_ variables with no complete login take precedence over {source}"
+        return Failure(Code.BAD_CONFIG, cause, f"set `cloud` or OS_CLOUD to one of {listed(in_file)}")
+    if in_file and name not in in_file:
+        cause = f"{source} has no cloud {quoted(name)}" if name else f"{source} has several clouds and none is chosen"
+        return Failure(Code.BAD_CONFIG, cause, f"set `cloud` to one of {listed(in_file)}")
+    if not source and name != config.envvar_key and (name != "defaults" or isinstance(error, MissingRequiredOptions)):
+        cure = "put one beside the playbook or in ~/.config/openstack, or give `auth` with an auth_url"
+        return Failure(Code.BAD_CONFIG, "no clouds.yaml was found and no login was given", cure)
+    return Failure(Code.BAD_CONFIG, f"the settings of cloud {quoted(name or '')} are unusable ({one_line(str(error))})")
+
+
+def _check_certificates(region: cloud_region.CloudRegion) -> None:
+    authority, client = region.get_requests_verify_args()
+    for path in (authority, *(client if isinstance(client, tuple) else (client,))):
+        if isinstance(path, str) and not Path(path).exists():
+            # A key's path counts as a secret, and is masked like one.
+            raise Failure(Code.BAD_CONFIG, f"the certificate or key file {path} doesn't exist", "correct its path")
+
+
+@contextmanager
+def sdk_logging(path: str | None, level: str) -> Iterator[None]:
+    """Sends the SDK's chatter to a file or nowhere, and then leaves the process as it was."""
+    try:
+        handler = logging.FileHandler(Path(path).expanduser()) if path else logging.NullHandler()
+    except OSError as error:
+        raise Failure(Code.INVALID_OPTION, f"`sdk_log_path` can't be written ({error.strerror})") from None
+    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s %(message)s"))
+    levels = {logger: logger.level for logger in map(logging.getLogger, ("openstack", "keystoneauth"))}
+    with closing(handler), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        for logger in levels:
+            logger.addHandler(handler)
+            logger.setLevel(level)
+        try:
+            yield
+        finally:
+            for logger, former in levels.items():
+                logger.removeHandler(handler)
+                logger.setLevel(former)

@@ -1,0 +1,231 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Typed, read-only views of the JSON that the services send. They cost nothing until a field is read."""
+
+from __future__ import annotations
+
+import math
+import re
+from dataclasses import dataclass
+from datetime import datetime, timezone
+from typing import Any, TypeVar
+
+from .._metadata import CLAIM, PROTECTED, SERIES
+from .wire import Json
+
+_Self = TypeVar("_Self", bound="Record")
+
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_GIB = 2**30
+_VOLUMES_ATTACHED = "os-extended-volumes:volumes_attached"
+
+
+def is_id(text: str) -> bool:
+    return bool(_UUID.fullmatch(text))
+
+
+def parse_time(text: str) -> datetime:
+    """The services give UTC, with or without saying so."""
+    return datetime.fromisoformat(text.removesuffix("Z")).replace(tzinfo=timezone.utc)
+
+
+@dataclass(frozen=True)
+class Record:
+    json: Json
+
+    @property
+    def id(self) -> str:
+        """Empty for a resource that a plan only predicts."""
+        return str(self.json.get("id") or "")
+
+    @property
+    def name(self) -> str:
+        return str(self.json.get("name") or "")
+
+    @property
+    def status(self) -> str:
+        return str(self.json.get("status") or "")
+
+    @property
+    def metadata(self) -> dict[str, str]:
+        return self.json.get("metadata") or {}
+
+    @property
+    def created_at(self) -> datetime:
+        return parse_time(self.json.get("created_at") or self.json["created"])
+
+    def having(self: _Self, **fields: Any) -> _Self:
+        return type(self)(self.json | fields)
+
+
+class Stored(Record):
+    """A volume, or something that a volume can be made from."""
+
+    @property
+    def size(self) -> int:
+        return int(self.json.get("size") or 0)
+
+    @property
+    def description(self) -> str:
+        return str(self.json.get("description") or "")
+
+    @property
+    def is_in_error(self) -> bool:
+        return self.status.startswith("error")
+
+
+class Volume(Stored):
+    @property
+    def volume_type(self) -> str:
+        return str(self.json.get("volume_type") or "")
+
+    @property
+    def zone(self) -> str:
+        return str(self.json.get("availability_zone") or "")
+
+    @property
+    def project_id(self) -> str | None:
+        return self.json.get("os-vol-tenant-attr:tenant_id")
+
+    @property
+    def group_id(self) -> str | None:
+        return self.json.get("group_id") or self.json.get("consistencygroup_id")
+
+    @property
+    def is_bootable(self) -> bool:
+        return str(self.json.get("bootable")).lower() == "true"
+
+    @property
+    def is_multiattach(self) -> bool:
+        return bool(self.json.get("multiattach"))
+
+    @property
+    def is_readonly(self) -> bool:
+        return self.metadata.get("readonly", "").lower() == "true"
+
+    @property
+    def is_claim(self) -> bool:
+        return CLAIM in self.metadata
+
+    @property
+    def is_protected(self) -> bool:
+        """The key holds the volume's id, so that the copy which a restore brings along means nothing."""
+        owner = self.metadata.get(PROTECTED)
+        return owner is not None and (owner == self.id or not is_id(owner))
+
+    @property
+    def attachments(self) -> dict[str, Json]:
+        """Completed attachments, by server id. One made without Nova goes by its host's name."""
+        entries = self.json.get("attachments") or ()
+        return {entry.get("server_id") or entry.get("host_name") or "": entry for entry in entries}
+
+
+class Copy(Stored):
+    """A snapshot or a backup."""
+
+    @property
+    def volume_id(self) -> str:
+        return str(self.json.get("volume_id") or "")
+
+    @property
+    def series(self) -> str | None:
+        return self.metadata.get(SERIES)
+
+    @property
+    def is_incremental(self) -> bool:
+        return bool(self.json.get("is_incremental"))
+
+    @property
+    def has_dependents(self) -> bool:
+        return bool(self.json.get("has_dependent_backups"))
+
+
+class Image(Stored):
+    @property
+    def size(self) -> int:
+        """The smallest volume that holds it, in GiB."""
+        content = max(self.json.get("virtual_size") or 0, self.json.get("size") or 0)
+        return max(math.ceil(content / _GIB), int(self.json.get("min_disk") or 0), 1)
+
+
+class VolumeType(Record):
+    @property
+    def is_multiattach(self) -> bool | None:
+        """None where the cloud hides extra specs, as all did from members before Xena."""
+        specs = self.json.get("extra_specs")
+        return None if specs is None else specs.get("multiattach", "").strip() == "<is> True"
+
+
+class AttachmentRecord(Record):
+    """Cinder's record of a hold on a volume, from its reservation on."""
+
+    @property
+    def volume_id(self) -> str:
+        return str(self.json["volume_id"])
+
+    @property
+    def server_id(self) -> str:
+        return str(self.json.get("instance") or "")
+
+
+class Server(Record):
+    @property
+    def task(self) -> str | None:
+        return self.json.get("OS-EXT-STS:task_state")
+
+    @property
+    def zone(self) -> str:
+        return str(self.json.get("OS-EXT-AZ:availability_zone") or "")
+
+    @property
+    def is_locked(self) -> bool:
+        return bool(self.json.get("locked"))
+
+    @property
+    def is_offloaded(self) -> bool:
+        return self.status == "SHELVED_OFFLOADED"
+
+    @property
+    def fault(self) -> str:
+        return str((self.json.get("fault") or {}).get("message") or "")
+
+    @property
+    def volumes(self) -> dict[str, bool]:
+        """The id of each volume that Nova lists, attaches under way included, and whether it dies with the server."""
+        entries = self.json.get(_VOLUMES_ATTACHED) or ()
+        return {entry["id"]: bool(entry.get("delete_on_termination")) for entry in entries}
+
+    def with_volumes(self, volumes: dict[str, bool]) -> Server:
+        entries = [{"id": volume_id, "delete_on_termination": flag} for volume_id, flag in volumes.items()]
+        return Server(self.json | {_VOLUMES_ATTACHED: entries})
+
+
+class Action(Record):
+    """What Nova did to a server for one request."""
+
+    @property
+    def id(self) -> str:
+        return str(self.json["request_id"])
+
+    @property
+    def name(self) -> str:
+        return str(self.json["action"])
+
+    @property
+    def failed_steps(self) -> list[str]:
+        events = self.json.get("events") or ()
+        return [
+            event["event"] + (f": {event['details']}" if event.get("details") else "")
+            for event in events
+            if event.get("result") == "Error"
+        ]
+
+    @property
+    def has_failed(self) -> bool:
+        return self.json.get("message") == "Error" or bool(self.failed_steps)
+
+    @property
+    def has_ended(self) -> bool:
+        events = self.json.get("events")
+        return bool(events) and all(event.get("finish_time") for event in events or ())

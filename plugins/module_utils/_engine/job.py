@@ -1,0 +1,166 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Bringing one resource to the wanted state: observe, plan, apply a step, wait, and plan again."""
+
+from __future__ import annotations
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+from contextlib import suppress
+from copy import copy
+from dataclasses import dataclass
+from typing import Generic, Protocol, TypeVar
+
+from .._clock import now, within
+from .._cloud.wire import Json
+from .._errors import Code, Failure, Passing
+from .item import Item, Judge, Pending
+from .run import Run
+
+
+class Step(Protocol):
+    def __str__(self) -> str:
+        """Completes "The cloud accepted the request to ..."."""
+
+
+Seen = TypeVar("Seen")
+S = TypeVar("S", bound=Step)
+
+_FRESH = 1.0
+_EXPLAINING = 5.0
+
+
+@dataclass(frozen=True)
+class Plan(Generic[Seen, S]):
+    after: Seen
+    """What will be seen when the steps are done."""
+    steps: tuple[S, ...] = ()
+    busy: Pending | None = None
+    """What has to pass first."""
+    keeps: bool = False
+    """The first step is safe however old the observation is, because the cloud or a protocol checks it."""
+    assumption: str | None = None
+    """What check mode takes on trust. It makes the item count as changed."""
+
+
+class Job(ABC, Generic[Seen, S]):
+    def __init__(self, run: Run, goal: str, label: str) -> None:
+        self.run = run
+        self.cloud = run.cloud
+        self.item = Item(run, goal)
+        self.label = label
+        self.before: Seen | None = None
+        self.seen: Seen | None = None
+        """The latest observation, or in check mode the predicted one."""
+        self.outlook: Seen | None = None
+        """What the check predicted."""
+        self.has_work = False
+        self._seen_at = 0.0
+
+    @abstractmethod
+    async def observe(self) -> Seen:
+        """Reads only."""
+
+    @abstractmethod
+    def plan(self, seen: Seen) -> Plan[Seen, S]:
+        """Pure. Raises a `Failure` for a wish that can't come true."""
+
+    @abstractmethod
+    async def apply(self, step: S, seen: Seen) -> Judge[Seen] | None:
+        """Sends the step's write. If the cloud does the work later, returns the judge of that work."""
+
+    @abstractmethod
+    def view(self, seen: Seen) -> Json:
+        """One side of the diff."""
+
+    def identity(self, seen: Seen) -> Hashable | None:
+        """Equal for two entries that name one resource in different ways."""
+        return None
+
+    def exclusive(self, seen: Seen) -> str | None:
+        """Jobs with the same key run one after the other."""
+        return None
+
+    def lane(self, seen: Seen) -> str | None:
+        """Jobs with the same key start in order, each when the one before has sent its write."""
+        return None
+
+    async def finish(self) -> None:
+        """Runs when the plan has no more steps."""
+        return
+
+    async def reason(self, failure: Failure) -> str:
+        """What more the cloud reveals about a failure."""
+        return ""
+
+    async def check(self) -> None:
+        """The part that writes nothing."""
+        await self.item.attempt(self._check())
+        await self._explain()
+
+    async def converge(self) -> None:
+        await self.item.attempt(self._converge())
+        self.has_work = False
+        await self._explain()
+
+    async def _look(self) -> Seen:
+        asked_at = now()
+        self.seen = seen = await self.observe()
+        self._seen_at = asked_at
+        return seen
+
+    def _doubt(self, seen: Seen) -> Pending | None:
+        busy = self.plan(seen).busy
+        return busy if busy and busy.otherwise else None
+
+    async def _check(self) -> None:
+        self.before = seen = await self._look()
+        if self._doubt(seen):
+            self.before = seen = await self.item.wait(self._look, self._doubt)
+        plan = self.plan(seen)
+        self.outlook = plan.after
+        self.has_work = bool(plan.steps or plan.busy) and not self.run.is_check
+        if self.run.is_check:
+            self.seen = copy(plan.after)
+            self.item.changed = bool(plan.steps or plan.assumption)
+            if plan.assumption:
+                self.run.warn(plan.assumption)
+
+    async def _converge(self) -> None:
+        item = self.item
+        seen = self.seen
+        if seen is None or (now() - self._seen_at > _FRESH and not self.plan(seen).keeps):
+            seen = await self._look()
+        done: list[S] = []
+        while (plan := self.plan(seen)).steps or (plan.busy and self.run.waits):
+            if plan.busy:
+                item.waiting_for = plan.busy.waiting_for
+                seen = await item.wait(self._look, lambda seen: self.plan(seen).busy)
+                continue
+            step = plan.steps[0]
+            if step in done:
+                raise Failure(Code.ROLLED_BACK, f"the cloud accepted the request to {step}, but that didn't last")
+            try:
+                judge = await self.apply(step, seen)
+                done.append(step)
+            except Passing as setback:
+                await item.back_off(setback)
+                judge = None
+            is_left_to_the_cloud = judge is not None and len(plan.steps) == 1 and not self.run.waits
+            if judge is None or is_left_to_the_cloud:
+                seen = await item.wait(self._look, lambda _seen: None, at_once=True)
+            else:
+                seen = await item.wait(self._look, judge)
+            if is_left_to_the_cloud:
+                break
+        await self.finish()
+
+    async def _explain(self) -> None:
+        failure = self.item.failure
+        if failure and failure.code in (Code.RESOURCE_ERROR, Code.ROLLED_BACK):
+            with suppress(Failure, asyncio.TimeoutError):
+                if reason := await within(min(_EXPLAINING, self.run.timeout), self.reason(failure)):
+                    cause = f"{failure.cause} ({reason})"
+                    self.item.failure = Failure(failure.code, cause, failure.cure, request_id=failure.request_id)

@@ -1,0 +1,96 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The part of a task's result that is the same for every module."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Mapping, Sequence
+
+from .._cloud.wire import Json
+from .._errors import Failure
+from .fleet import AnyJob
+from .item import Item
+from .run import Run
+
+
+def report(
+    run: Run, jobs: Sequence[AnyJob], resources: Mapping[str, Sequence[Json | None]], *, is_single: bool
+) -> Json:
+    """`resources` has, under each singular key, one entry for each job: None where there is nothing to return."""
+    items = [job.item for job in jobs]
+    # A failed check stops the list, so what check mode predicted for the other items would not happen.
+    is_void = run.is_check and any(item.failure for item in items)
+    changed = [job for job in jobs if job.item.changed and not is_void]
+    result: Json = {"changed": bool(changed), **failure_report(items)}
+    for key, entries in resources.items():
+        result[f"{key}s"] = list(entries) if any(entries) else []
+        if is_single and entries[0]:
+            result[key] = entries[0]
+    if is_single:
+        return result | {"diff": diff_of(jobs[0])}
+    result["outcomes"] = [_outcome(job, is_void=is_void) for job in jobs]
+    if run.wants_diff:
+        result["diff"] = [diff_of(job) | {"before_header": job.label, "after_header": job.label} for job in changed]
+    return result
+
+
+async def look_up(run: Run, goal: str, search: Awaitable[Json]) -> Json:
+    """The whole result of a module that only reads."""
+    item = Item(run, goal)
+    return {"changed": False, **(await item.attempt(search) or {}), **failure_report([item])}
+
+
+def refusal(goal: str, failure: Failure) -> Json:
+    """The whole result of a task that failed before any item began."""
+    entry: Json = _entry(goal, failure, failure.request_id) | {"ids": {}, "states": []}
+    return {"changed": False, "failed": True, "msg": entry["msg"], "failures": [entry]}
+
+
+def failure_report(items: Sequence[Item]) -> Json:
+    failures: list[Json] = [
+        _entry(item.goal, item.failure, item.failure.request_id or item.request_id)
+        | {"ids": item.ids, "states": item.states}
+        for item in items
+        if item.failure
+    ]
+    if not failures:
+        return {}
+    message = failures[0]["msg"]
+    if len(failures) > 1:
+        message = f"{message[:-1]} (the first of {len(failures)} failures, all listed in `failures`)."
+    result: Json = {"failed": True, "msg": message, "failures": failures}
+    if trace := next((item.traceback for item in items if item.traceback), None):
+        result["traceback"] = trace
+    return result
+
+
+def diff_of(job: AnyJob) -> Json:
+    sides = {"before": job.before, "after": job.seen}
+    return {side: {} if seen is None else job.view(seen) for side, seen in sides.items()}
+
+
+def _entry(goal: str, failure: Failure, request_id: str | None) -> Json:
+    request = f" (request {request_id})" if request_id else ""
+    return {
+        "code": failure.code.name.lower(),
+        "msg": f"Can't {goal}: {failure.cause}{request}; {failure.cure}.",
+        "request_id": request_id,
+    }
+
+
+def _outcome(job: AnyJob, *, is_void: bool) -> Json:
+    item = job.item
+    if item.failure:
+        outcome = "failed"
+    elif job.has_work or (is_void and item.changed):
+        outcome = "not_tried"
+    else:
+        outcome = "changed" if item.changed else "ok"
+    return {
+        "item": job.label,
+        "outcome": outcome,
+        "changed": item.changed and not is_void,
+        "code": item.failure.code.name.lower() if item.failure else None,
+        "ids": item.ids,
+    }

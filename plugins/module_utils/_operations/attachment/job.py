@@ -1,0 +1,196 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The reads and writes behind an attachment's plan."""
+
+from __future__ import annotations
+
+import asyncio
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+
+from ..._clock import now
+from ..._cloud.microversions import Feature
+from ..._cloud.records import Server, Volume
+from ..._cloud.wire import Json
+from ..._engine.item import Judge
+from ..._engine.job import Job
+from ..._engine.run import Run
+from ..._errors import Code, Failure, Missing, Passing, quoted
+from ..._metadata import MARK
+from ..lookup import Named, find_volume
+from .holders import is_contested, observe_holds
+from .plan import AttachmentPlan, plan_attachment
+from .steps import (
+    IN_TRANSIT,
+    Attach,
+    AttachmentWish,
+    ClearMark,
+    Detach,
+    RemoveRecord,
+    Seen,
+    SetDeleteFlag,
+    Step,
+    StopServer,
+    judge_attach,
+    judge_detach,
+    judge_stop,
+)
+
+# While the volume's status says that work goes on, Nova's action is read only once that work is this old.
+_USUAL_DURATION = 10.0
+
+
+class AttachmentJob(Job[Seen, Step]):
+    def __init__(self, run: Run, wish: AttachmentWish, *, expected: Volume | None = None) -> None:
+        """`expected` stands in for a volume that the same task has yet to create."""
+        verb, preposition = ("attach", "to") if wish.is_present else ("detach", "from")
+        goal = f"{verb} volume {quoted(wish.volume)} {preposition} server {quoted(wish.server)}"
+        super().__init__(run, goal, f"{wish.volume} on {wish.server}")
+        self.wish = wish
+        self._expected = expected if expected and not expected.id else None
+        self._nova, self._cinder = run.cloud.nova, run.cloud.cinder
+        self._request_id: str | None = None
+        self._sent_at = 0.0
+        self._sent_on_clouds_clock: datetime | None = None
+
+    async def observe(self) -> Seen:
+        ids = self.item.ids
+        server, named = await asyncio.gather(
+            self._find_server(ids.get("server_id")), find_volume(self._cinder, ids.get("volume_id", self.wish.volume))
+        )
+        if named == Named():
+            named = Named(self._expected)
+        seen = Seen(server, named, await self._nova.offer())
+        volume = named.volume
+        self.item.saw(_state(seen), server_id=server.id if server else "", volume_id=volume.id if volume else "")
+        if volume is None:
+            return seen
+        if server and self._request_id and self._needs_the_action(seen, volume):
+            seen = replace(seen, action=await self._nova.action(server.id, self._request_id))
+        if self._needs_the_holders(seen, volume):
+            seen = replace(seen, holds=await observe_holds(self.cloud, volume))
+        if server and seen.is_attached and self.wish.tag and self.wish.is_present:
+            seen = await self._with_tag(seen, server, volume)
+        return seen
+
+    async def _find_server(self, known_id: str | None) -> Server | None:
+        if known_id:
+            return await self._nova.servers.get(known_id)
+        return await self._nova.servers.find(self.wish.server) if self.wish.server else None
+
+    def _needs_the_action(self, seen: Seen, volume: Volume) -> bool:
+        is_done = seen.is_attached if self.wish.is_present else not (seen.nova_lists or seen.cinder_lists)
+        seems_under_way = seen.nova_lists and volume.status in IN_TRANSIT and now() - self._sent_at < _USUAL_DURATION
+        return not (is_done or seems_under_way)
+
+    def _needs_the_holders(self, seen: Seen, volume: Volume) -> bool:
+        if seen.nova_lists:
+            return False
+        if self.wish.is_present:
+            return seen.cinder_lists or (is_contested(volume) and not self._request_id)
+        return seen.cinder_lists or seen.server is None or (volume.status in IN_TRANSIT and not self._request_id)
+
+    async def _with_tag(self, seen: Seen, server: Server, volume: Volume) -> Seen:
+        if self._request_id:
+            return replace(seen, tag=self.wish.tag, is_tag_known=True)
+        if not seen.offer.has(Feature.SHOW_ATTACH_TAG):
+            return seen
+        found = await self._nova.attachment(server.id, volume.id)
+        return replace(seen, tag=found.get("tag"), is_tag_known=True) if found else seen
+
+    def plan(self, seen: Seen) -> AttachmentPlan:
+        return plan_attachment(self.wish, seen, is_check=self.run.is_check)
+
+    async def apply(self, step: Step, seen: Seen) -> Judge[Seen] | None:
+        assert seen.volume
+        server_id, volume = self.item.ids.get("server_id", ""), seen.volume
+        self._request_id = None
+        match step:
+            case ClearMark():
+                with suppress(Missing):
+                    await self.item.write(self._cinder.remove_metadata(volume, MARK))
+            case RemoveRecord(record):
+                with suppress(Missing):
+                    await self.item.write(self._cinder.remove_record(record))
+            case SetDeleteFlag(value):
+                await self.item.write(self._nova.set_delete_flag(server_id, volume.id, value))
+            case StopServer():
+                await self.item.write(self._nova.stop(server_id))
+                return judge_stop
+            case Attach(needs):
+                await self._attach(server_id, volume, needs)
+                return judge_attach
+            case Detach():
+                await self._detach(server_id, volume)
+                return judge_detach
+        return None
+
+    async def _attach(self, server_id: str, volume: Volume, needs: tuple[Feature, ...]) -> None:
+        wish = self.wish
+        given = {"device": wish.device, "tag": wish.tag, "delete_on_termination": wish.delete_on_termination}
+        fields = {"volumeId": volume.id} | {key: value for key, value in given.items() if value}
+        self._sent_on_clouds_clock = self._nova.clouds_time
+        reply = await self.item.write(self._nova.attach(server_id, fields, needs))
+        self._request_id, self._sent_at = reply.request_id, now()
+        device = reply["volumeAttachment"].get("device")
+        if wish.device and device != wish.device:
+            self.run.warn(f"Nova chose the device {device} for volume {volume.id}, not {wish.device}.")
+
+    async def _detach(self, server_id: str, volume: Volume) -> None:
+        self._sent_on_clouds_clock = self._nova.clouds_time
+        try:
+            reply = await self.item.write(self._nova.detach(server_id, volume.id))
+        except Missing as missing:  # someone else was quicker, which the next look confirms
+            raise Passing(Code.BUSY, missing.cause, request_id=missing.request_id) from None
+        self._request_id, self._sent_at = reply.request_id, now()
+
+    async def reason(self, failure: Failure) -> str:
+        return await self._cinder.reason_for_failure(self.item.ids["volume_id"], since=self._sent_on_clouds_clock)
+
+    def identity(self, seen: Seen) -> tuple[str, str] | None:
+        if not (seen.server and seen.volume and seen.volume.id):
+            return None
+        # An ordinary volume can be wanted on one server only.
+        is_sole = self.wish.is_present and not seen.volume.is_multiattach
+        return seen.volume.id, "" if is_sole else seen.server.id
+
+    def exclusive(self, seen: Seen) -> str | None:
+        """Cinder lets a volume do one attach or detach at a time."""
+        return seen.volume.id if seen.volume else None
+
+    def lane(self, seen: Seen) -> str | None:
+        """Nova holds a request until the server's previous attach has ended, so more than one would only pile up."""
+        return seen.server.id if seen.server else None
+
+    def view(self, seen: Seen) -> Json:
+        pair = {"server": self.wish.server, "volume": self.wish.volume}
+        is_assumed = self.run.is_check and self.wish.is_present and seen is not self.before
+        is_assumed &= seen.server is None or seen.volume is None
+        is_held = any(holder.record.server_id == self.wish.server.lower() for holder in seen.holds.holders)
+        if seen.is_attached or is_assumed or is_held:
+            return pair | {"attached": True, "delete_on_termination": seen.dies_with_server}
+        return pair | {"attached": False}
+
+    def attachment(self) -> Json | None:
+        seen = self.seen
+        if seen is None or not self.wish.is_present or self.item.failure or self.has_work:
+            return None
+        server_id = seen.server.id if seen.server else None
+        in_cinder = seen.volume.attachments.get(server_id or "", {}) if seen.volume else {}
+        return {
+            "server_id": server_id,
+            "volume_id": (seen.volume and seen.volume.id) or None,
+            "attachment_id": in_cinder.get("attachment_id"),
+            "device": in_cinder.get("device"),
+            "tag": self.wish.tag,
+            "delete_on_termination": seen.dies_with_server,
+        }
+
+
+def _state(seen: Seen) -> str:
+    if not (seen.server and seen.volume):
+        return f"no such {'volume' if seen.server else 'server'}"
+    listers = " and ".join(name for name, lists in (("Nova", seen.nova_lists), ("Cinder", seen.cinder_lists)) if lists)
+    return f"volume {seen.volume.status}, server {seen.server.status}, listed by {listers or 'neither'}"

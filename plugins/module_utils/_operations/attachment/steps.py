@@ -1,0 +1,177 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""What is wanted and seen of one volume on one server, the writes that change it, and their verdicts."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from ..._cloud.microversions import Feature, Offer
+from ..._cloud.records import Action, AttachmentRecord, Server, Volume
+from ..._engine.item import Pending
+from ..._errors import Code, Failure, listed
+from ..lookup import Named
+from ..states import refuse_if_in_error
+from .holders import Holds, removal
+
+IN_TRANSIT = ("reserved", "attaching", "detaching")
+
+
+@dataclass(frozen=True)
+class AttachmentWish:
+    server: str
+    volume: str
+    is_present: bool = True
+    device: str | None = None
+    tag: str | None = None
+    delete_on_termination: bool | None = None
+    stop_server: bool = False
+
+
+@dataclass(frozen=True)
+class Seen:
+    server: Server | None
+    named: Named
+    offer: Offer
+    """Nova's."""
+    holds: Holds = field(default_factory=Holds)
+    tag: str | None = None
+    is_tag_known: bool = False
+    action: Action | None = None
+    """For this run's last request."""
+
+    @property
+    def volume(self) -> Volume | None:
+        return self.named.volume
+
+    @property
+    def nova_lists(self) -> bool:
+        return bool(self.server and self.volume and self.volume.id in self.server.volumes)
+
+    @property
+    def cinder_lists(self) -> bool:
+        return bool(self.server and self.volume and self.server.id in self.volume.attachments)
+
+    @property
+    def is_attached(self) -> bool:
+        """Only Nova lists the volumes of a server that is shelved and offloaded."""
+        return self.nova_lists and (self.cinder_lists or bool(self.server and self.server.is_offloaded))
+
+    @property
+    def dies_with_server(self) -> bool:
+        return bool(self.server and self.volume and self.server.volumes.get(self.volume.id))
+
+
+@dataclass(frozen=True)
+class Attach:
+    needs: tuple[Feature, ...] = ()
+
+    def __str__(self) -> str:
+        return "attach it"
+
+
+@dataclass(frozen=True)
+class Detach:
+    def __str__(self) -> str:
+        return "detach it"
+
+
+@dataclass(frozen=True)
+class SetDeleteFlag:
+    value: bool
+
+    def __str__(self) -> str:
+        return "set delete_on_termination"
+
+
+@dataclass(frozen=True)
+class ClearMark:
+    def __str__(self) -> str:
+        return "clear its mark for cleanup"
+
+
+@dataclass(frozen=True)
+class StopServer:
+    def __str__(self) -> str:
+        return "stop the server"
+
+
+@dataclass(frozen=True)
+class RemoveRecord:
+    record: AttachmentRecord
+
+    def __str__(self) -> str:
+        return f"remove attachment record {self.record.id}"
+
+
+Step = Attach | Detach | SetDeleteFlag | ClearMark | StopServer | RemoveRecord
+
+
+def judge_attach(seen: Seen) -> Pending | None:
+    """The volume's status proves nothing: `available` is both "not begun" and "rolled back"."""
+    if not (seen.server and seen.volume):
+        gone = "volume" if seen.server else "server"
+        raise Failure(Code.NOT_FOUND, f"the {gone} was deleted meanwhile", "create it again")
+    refuse_if_in_error("volume", seen.volume)
+    if seen.is_attached:
+        # Cinder lists the server a moment before the status follows. On a shared volume it may be another's.
+        is_finishing = seen.volume.status == "attaching" and not seen.volume.is_multiattach
+        return Pending("Cinder to finish the attach") if is_finishing else None
+    if seen.action and seen.action.has_failed:
+        raise _rolled_back("attach", seen)
+    if not seen.nova_lists:
+        return Pending("Nova to say why it dropped the attach", _rolled_back("attach", seen), patience=1)
+    return Pending("Nova and Cinder to agree on the attach")
+
+
+def judge_detach(seen: Seen) -> Pending | None:
+    """A detach that fails ends in the state that it began in, so Nova's action is what tells."""
+    if not (seen.volume and (seen.nova_lists or seen.cinder_lists)):
+        is_finishing = seen.volume and seen.volume.status == "detaching" and not seen.volume.is_multiattach
+        return Pending("Cinder to finish the detach") if is_finishing else None
+    has_failed = bool(seen.action and seen.action.has_failed)
+    if has_failed and seen.cinder_lists:
+        raise _rolled_back("detach", seen)
+    refuse_if_in_error("volume", seen.volume)
+    is_at_work = seen.volume.status == "detaching" or (seen.action and not seen.action.has_ended and not has_failed)
+    if is_at_work:
+        return Pending("Nova to detach it")
+    outcome = _rolled_back("detach", seen) if seen.nova_lists == seen.cinder_lists else disagreement(seen)
+    return Pending("Nova and Cinder to agree on the detach", outcome)
+
+
+def judge_stop(seen: Seen) -> Pending | None:
+    if seen.server is None or seen.server.status == "SHUTOFF":
+        return None
+    if seen.server.task:
+        return Pending("the server to stop")
+    raise Failure(
+        Code.ROLLED_BACK, f"Nova accepted the request to stop the server, which is still {seen.server.status}"
+    )
+
+
+def disagreement(seen: Seen) -> Failure:
+    assert seen.server
+    assert seen.volume
+    if seen.nova_lists:
+        return Failure(
+            Code.RECORDS_DISAGREE,
+            f"Nova lists volume {seen.volume.id} on server {seen.server.id}, but Cinder has no such attachment",
+            "ask the cloud's operator to run `nova-manage volume_attachment refresh` or to remove Nova's record",
+        )
+    ids = [holder.record.id for holder in seen.holds.holders if holder.record.server_id == seen.server.id]
+    return Failure(
+        Code.RECORDS_DISAGREE,
+        f"Cinder has volume {seen.volume.id} held by server {seen.server.id}, but Nova doesn't list it there",
+        f"make sure that the guest has no such disk, then {removal(listed(ids))}",
+    )
+
+
+def _rolled_back(what: str, seen: Seen) -> Failure:
+    steps = seen.action.failed_steps if seen.action else []
+    detail = f" after an error in {listed(steps)}" if steps else ""
+    status = seen.volume.status if seen.volume else "gone"
+    return Failure(
+        Code.ROLLED_BACK, f"Nova accepted the {what}, but it was rolled back{detail}, and the volume is {status}"
+    )

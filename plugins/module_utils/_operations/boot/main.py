@@ -1,0 +1,80 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The module `server_boot`: the volumes first, then the server, then what a server that exists still lacks."""
+
+from __future__ import annotations
+
+from ..._cloud.records import Server
+from ..._cloud.shapes import server_shape
+from ..._cloud.wire import Json
+from ..._engine.fleet import AnyJob, carry_out, check_all, converge_all
+from ..._engine.item import Item
+from ..._engine.report import report
+from ..._engine.run import Run
+from ..attachment.job import AttachmentJob
+from ..attachment.steps import AttachmentWish
+from ..operation import Operation
+from ..volume.job import VolumeJob
+from .job import BootJob
+from .wish import OPTIONS, ServerWish, wish_from
+
+
+async def _perform(run: Run) -> Json:
+    wish = wish_from(run.options, is_check=run.is_check)
+    volumes = [VolumeJob(run, disk.volume) for disk in wish.disks]
+    boot = BootJob(run, wish, volumes)
+    attachments: list[AttachmentJob] = []
+    is_sound = await check_all(run, volumes) and await check_all(run, [boot])
+    if is_sound and boot.server and boot.server.id:
+        attachments = _attachment_jobs(run, wish, boot.server, volumes)
+        is_sound = await check_all(run, attachments)
+    if is_sound and not run.is_check and await converge_all(run, volumes) and await converge_all(run, [boot]):
+        assert boot.server
+        attachments = _attachment_jobs(run, wish, boot.server, volumes)
+        if run.waits or not boot.request:
+            await carry_out(run, attachments)
+    jobs: list[AnyJob] = [*volumes, boot, *attachments]
+    result = report(run, jobs, {}, is_single=False)
+    if result.get("failed") or boot.server is None:
+        return result
+    return result | {"server": await _shape(run, boot.server), "attachments": _attachments(boot, volumes, attachments)}
+
+
+def _attachment_jobs(run: Run, wish: ServerWish, server: Server, volumes: list[VolumeJob]) -> list[AttachmentJob]:
+    jobs = []
+    for disk, made in zip(wish.disks, volumes, strict=True):
+        if not disk.is_root:
+            name_or_id = (made.volume and made.volume.id) or disk.volume.name
+            attachment = AttachmentWish(
+                server.id, name_or_id, tag=disk.tag, delete_on_termination=disk.delete_on_termination
+            )
+            expected = made.outlook.volume if made.outlook and (made.has_work or run.is_check) else None
+            jobs.append(AttachmentJob(run, attachment, expected=expected))
+    return jobs
+
+
+def _attachments(boot: BootJob, volumes: list[VolumeJob], jobs: list[AttachmentJob]) -> list[Json | None]:
+    if all(job.seen for job in jobs) and jobs:
+        return [job.attachment() for job in jobs]
+    return [
+        {
+            "server_id": (boot.server and boot.server.id) or None,
+            "volume_id": (made.volume and made.volume.id) or None,
+            "attachment_id": None,
+            "device": None,
+            "tag": disk.tag,
+            "delete_on_termination": bool(disk.delete_on_termination),
+        }
+        for disk, made in zip(boot.wish.disks, volumes, strict=True)
+        if not disk.is_root
+    ]
+
+
+async def _shape(run: Run, server: Server) -> Json:
+    """The work is done, so if the fuller reply can't be had, the last one will do."""
+    in_full = await Item(run, "show it").attempt(run.cloud.nova.server_in_full(server.id)) if server.id else None
+    return server_shape(in_full or server)
+
+
+OPERATION = Operation("boot the server", OPTIONS, _perform, kept_blank=frozenset({"name"}))

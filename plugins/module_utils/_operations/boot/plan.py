@@ -1,0 +1,138 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""From a wish for a server and what is seen, to the steps that fulfil it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+from ..._cloud.collection import only
+from ..._cloud.microversions import Offer
+from ..._cloud.records import Server, Volume
+from ..._cloud.refusals import one_line
+from ..._engine.item import Pending
+from ..._engine.job import Plan
+from ..._errors import Code, Failure
+from ..attachment.holders import Holds, until_attachable
+from ..lost_reply import older_twin
+from ..volume.wish import VolumeWish
+from .ingredients import Ingredients
+from .request import BootRequest, boot_request
+from .wish import DiskWish, ServerWish
+
+
+@dataclass(frozen=True)
+class Disk:
+    wish: DiskWish
+    volume: Volume | None
+    """As it will be, while the task has yet to create or change it."""
+    holds: Holds = field(default_factory=Holds)
+
+
+@dataclass(frozen=True)
+class Seen:
+    matches: tuple[Server, ...]
+    offer: Offer
+    own_id: str | None = None
+    """Of the server that this run is known to have created."""
+    ingredients: Ingredients | None = None
+    disks: tuple[Disk, ...] = ()
+    unconfirmed: tuple[str, ...] = ()
+    """The volumes of a server that this run booted which Nova or Cinder doesn't list on it yet."""
+
+
+@dataclass(frozen=True)
+class CreateRoot:
+    wish: VolumeWish
+
+    def __str__(self) -> str:
+        return "create its root volume"
+
+
+@dataclass(frozen=True)
+class Boot:
+    request: BootRequest = field(compare=False)
+
+    def __str__(self) -> str:
+        return "boot it"
+
+
+@dataclass(frozen=True)
+class Discard:
+    """Only ever for this run's own server: it failed to build, or it has an older twin."""
+
+    server_id: str
+
+    def __str__(self) -> str:
+        return f"delete server {self.server_id}"
+
+
+Step = CreateRoot | Boot | Discard
+BootPlan = Plan[Seen, Step]
+
+
+def the_server(name: str, seen: Seen) -> Server | None:
+    staying = [server for server in seen.matches if server.task != "deleting"]
+    own = [server for server in staying if server.id == seen.own_id]
+    if own or (len(staying) > 1 and any(server.status == "BUILD" for server in staying)):
+        return own[0] if own else min(staying, key=lambda server: (server.created_at, server.id))
+    return only(staying, "server", name)
+
+
+def plan_boot(wish: ServerWish, seen: Seen) -> BootPlan:
+    server = the_server(wish.name, seen)
+    if server is None:
+        return _plan_new(wish, seen)
+    healthy = [each for each in seen.matches if each.status != "ERROR" and each.task != "deleting"]
+    if server.id == seen.own_id and (server.status == "ERROR" or older_twin(server.id, healthy)):
+        return Plan(seen, (Discard(server.id),), _until_built(server))
+    if server.status == "ERROR":
+        raise failed_boot(server, "this run isn't known to have made it, so repair or delete it yourself")
+    return Plan(seen, busy=_until_built(server) or _until_confirmed(seen))
+
+
+def failed_boot(server: Server, cure: str | None = None) -> Failure:
+    fault = f'Nova says "{one_line(server.fault)}"' if server.fault else "Nova gives no reason"
+    return Failure(Code.BOOT_FAILED, f"server {server.id} ended in ERROR, and {fault}", cure)
+
+
+def judge_boot(name: str, seen: Seen) -> Pending | None:
+    server = the_server(name, seen)
+    return _until_built(server) if server else None
+
+
+def _until_built(server: Server) -> Pending | None:
+    return Pending("the server to be built") if server.status == "BUILD" else None
+
+
+def _until_confirmed(seen: Seen) -> Pending | None:
+    if not seen.unconfirmed:
+        return None
+    cause = f"the server is up, but Nova and Cinder don't both list volume {seen.unconfirmed[0]} on it"
+    disagreement = Failure(Code.RECORDS_DISAGREE, cause, "run the task again to attach it, or to learn what is wrong")
+    return Pending("Nova and Cinder to agree on its volumes", disagreement, patience=10)
+
+
+def _plan_new(wish: ServerWish, seen: Seen) -> BootPlan:
+    ingredients = seen.ingredients
+    assert ingredients
+    steps: list[Step] = []
+    if ingredients.own_root and not any(disk.wish.is_root and disk.volume for disk in seen.disks):
+        steps.append(CreateRoot(ingredients.own_root))
+    # A volume that check mode only assumes still counts for what the request needs.
+    volumes = [(disk.wish, disk.volume or Volume({})) for disk in seen.disks]
+    steps.append(Boot(boot_request(wish, ingredients, volumes, seen.offer)))
+    waits = [_until_usable(wish, disk, disk.volume) for disk in seen.disks if disk.volume]
+    leaving = Pending("a server of that name to be deleted") if seen.matches else None
+    predicted = Server({"name": wish.name, "status": "ACTIVE", "metadata": wish.fields.get("metadata", {})})
+    return Plan(replace(seen, matches=(predicted,)), tuple(steps), next(filter(None, [leaving, *waits]), None))
+
+
+def _until_usable(wish: ServerWish, disk: Disk, volume: Volume) -> Pending | None:
+    if any(holder.server and holder.server.name == wish.name for holder in disk.holds.holders):
+        return Pending("another run's boot of that server")
+    pending = until_attachable(volume, disk.holds)
+    if not pending and disk.wish.is_root and volume.id and not volume.is_bootable:
+        raise Failure(Code.NEEDS_A_PERSON, f"volume {volume.id} isn't bootable", "set `is_bootable: true` on it first")
+    return pending

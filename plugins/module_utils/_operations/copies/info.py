@@ -1,0 +1,54 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The modules `volume_snapshot_info` and `volume_backup_info`."""
+
+from __future__ import annotations
+
+from ..._cloud.records import Copy, is_id
+from ..._cloud.shapes import block_storage_shape
+from ..._cloud.wire import Json
+from ..._engine.report import look_up
+from ..._engine.run import Run
+from ..._options import Spec, short_text
+from ..lookup import find_volume
+from ..operation import Operation
+from .retention import newest_first
+
+_OPTIONS: Spec = {
+    "name": {"type": "str"},
+    "volume": {"type": "str"},
+    "status": {"type": "str"},
+    "series": {"type": "str"},
+    "details": {"type": "bool"},
+}
+
+
+async def _search(noun: str, run: Run) -> Json:
+    options, cinder = run.options, run.cloud.cinder
+    name, volume = short_text(options, "name"), short_text(options, "volume")
+    if volume:
+        found = None if is_id(volume) else (await find_volume(cinder, volume)).volume
+        volume_id = found.id if found else volume.lower()
+        copies = await cinder.copies(noun).where("volume_id", volume_id) if is_id(volume_id) else []
+    else:
+        copies = await (cinder.copies(noun).matching(name) if name else cinder.copies(noun).every())
+    copies = newest_first(
+        copy
+        for copy in copies
+        if (not name or name == copy.name or name.lower() == copy.id)
+        and (not options["status"] or options["status"].lower() == copy.status)
+        and options["series"] in (None, copy.series)
+    )
+    if options["details"] is False:
+        copies = [Copy({"id": copy.id, "name": copy.name}) for copy in copies]
+    return {f"volume_{noun}s": [block_storage_shape(noun, copy) for copy in copies]}
+
+
+def _operation(noun: str) -> Operation:
+    goal = f"look up {noun}s"
+    return Operation(goal, _OPTIONS, lambda run: look_up(run, goal, _search(noun, run)))
+
+
+SNAPSHOT_INFO = _operation("snapshot")
+BACKUP_INFO = _operation("backup")

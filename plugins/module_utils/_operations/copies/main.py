@@ -1,0 +1,56 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The modules `volume_snapshot` and `volume_backup`."""
+
+from __future__ import annotations
+
+from datetime import datetime, timezone
+from functools import partial
+
+from ..._cloud.records import Copy
+from ..._cloud.shapes import block_storage_shape
+from ..._cloud.wire import Json
+from ..._engine.fleet import carry_out
+from ..._engine.report import report
+from ..._engine.run import Run
+from ..._errors import listed, quoted
+from ..._options import Spec, entries_of, refuse_repeats, with_list
+from ..operation import Operation
+from .job import CopyJob
+from .wish import BACKUP_ITEM, SNAPSHOT_ITEM, wish_from
+
+
+async def _perform(noun: str, item: Spec, run: Run) -> Json:
+    moment = datetime.now(timezone.utc)
+    entries = entries_of(run.options, item, "volumes", "volume")
+    wishes = [wish_from(noun, entry, moment, is_check=run.is_check) for entry in entries]
+    refuse_repeats(f"{noun} {quoted(wish.name)} of {quoted(wish.volume or '')}" for wish in wishes if wish.volume != "")
+    jobs = [CopyJob(run, wish) for wish in wishes]
+    await carry_out(run, jobs)
+    shapes = [block_storage_shape(noun, job.copy) if job.copy else None for job in jobs]
+    result = report(run, jobs, {noun: shapes}, is_single=run.options["volumes"] is None)
+    if noun in result:
+        result[f"volume_{noun}"] = result[noun]
+    not_pruned = [_summary(copy) | {"reason": reason} for job in jobs for copy, reason in job.not_pruned]
+    if not_pruned:
+        run.warn(f"These {noun}s couldn't be pruned, as `not_pruned` explains: {listed(e['id'] for e in not_pruned)}.")
+    return result | {"pruned": [_summary(copy) for job in jobs for copy in job.pruned], "not_pruned": not_pruned}
+
+
+def _summary(copy: Copy) -> Json:
+    return {"id": copy.id, "name": copy.name, "volume_id": copy.volume_id, "created_at": copy.json["created_at"]}
+
+
+def _operation(noun: str, item: Spec, **defaults: object) -> Operation:
+    return Operation(
+        f"manage {noun}s",
+        with_list(item, "volumes", state="present", force=False, **defaults),
+        partial(_perform, noun, item),
+        shorthand="volume",
+        kept_blank=frozenset({"volume"}),
+    )
+
+
+SNAPSHOT = _operation("snapshot", SNAPSHOT_ITEM)
+BACKUP = _operation("backup", BACKUP_ITEM, is_incremental=False)

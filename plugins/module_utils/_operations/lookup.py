@@ -1,0 +1,64 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Finding what an option names."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .._cloud.cinder import Cinder
+from .._cloud.collection import only
+from .._cloud.records import Volume
+from .._engine.item import Pending
+from .._errors import Code, Failure, invalid, quoted
+from .._options import Options, short_text
+
+
+@dataclass(frozen=True)
+class Named:
+    """What a volume's name stands for right now."""
+
+    volume: Volume | None = None
+    claims: tuple[Volume, ...] = ()
+    is_being_deleted: bool = False
+    """A match is on its way out. The delete may revert, so the name isn't settled."""
+
+    @property
+    def unsettled(self) -> Pending | None:
+        if self.is_being_deleted:
+            return Pending("a volume of that name to be deleted")
+        if self.claims and not self.volume:
+            return Pending("another run to finish creating the volume")
+        return None
+
+
+def resolve(name_or_id: str, matches: Sequence[Volume]) -> Named:
+    committed = [match for match in matches if not match.is_claim or match.id == name_or_id.lower()]
+    staying = [match for match in committed if match.status != "deleting"]
+    claims = tuple(match for match in matches if match not in committed)
+    return Named(only(staying, "volume", name_or_id), claims, len(staying) < len(committed))
+
+
+async def find_volume(cinder: Cinder, name_or_id: str) -> Named:
+    return resolve(name_or_id, await cinder.volumes.matching(name_or_id)) if name_or_id else Named()
+
+
+def reference(entry: Options, name: str, *, is_check: bool) -> str:
+    """A required name or id. In check mode it may be blank: a volume that isn't made has no id to pass on."""
+    value = short_text(entry, name)
+    if value is None or not (value or is_check):
+        raise invalid(f"`{name}` is missing or blank", "give a name or an id")
+    return value
+
+
+def not_found(noun: str, name_or_id: str, cure: str | None = None) -> Failure:
+    return Failure(Code.NOT_FOUND, f"there is no {noun} {quoted(name_or_id)}", cure)
+
+
+def assumed(noun: str, name_or_id: str, *, is_check: bool, cure: str | None = None) -> str:
+    """Check mode's warning about something that is missing. In a real run that is a failure."""
+    if not is_check:
+        raise not_found(noun, name_or_id, cure)
+    return f"There is no {noun} {quoted(name_or_id)} yet; check mode assumes that an earlier task makes it."

@@ -1,0 +1,29 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""A module's behaviour, as a function from options to a result. It runs alike as a module and in the controller."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from .._cloud.wire import Json
+from .._engine.run import Run
+from .._options import COMMON, Spec
+
+
+@dataclass(frozen=True)
+class Operation:
+    goal: str
+    """Completes "Can't ...", for a failure that isn't one item's."""
+    options: Spec
+    perform: Callable[[Run], Awaitable[Json]]
+    shorthand: str = "name"
+    """The option that a list entry stands for when it is plain text."""
+    kept_blank: frozenset[str] = frozenset()
+    """Options for which blank is not the same as unset."""
+
+    @property
+    def argument_spec(self) -> Spec:
+        return COMMON | self.options

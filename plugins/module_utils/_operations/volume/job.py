@@ -1,0 +1,174 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The reads and writes behind a volume's plan."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+
+from ..._cloud.microversions import Feature
+from ..._cloud.records import Volume
+from ..._cloud.wire import Json, Reply
+from ..._engine.item import Judge
+from ..._engine.job import Job
+from ..._engine.run import Run
+from ..._errors import Failure, Missing, quoted
+from ..._metadata import CINDERS_OWN, PROTECTED
+from ..lookup import Named, find_volume, resolve
+from ..states import judge_deletion
+from .claim import Contest
+from .online_growth import GrowthWatch
+from .plan import VolumePlan, plan_volume
+from .steps import (
+    Create,
+    Delete,
+    Describe,
+    Extend,
+    RemoveMetadata,
+    Retype,
+    Seen,
+    SetFlag,
+    SetMetadata,
+    SettleClaims,
+    Step,
+    judge_change,
+    judge_creation,
+)
+from .wish import VolumeWish
+
+_FLAG_ACTIONS = {"bootable": "os-set_bootable", "readonly": "os-update_readonly_flag"}
+
+
+class VolumeJob(Job[Seen, Step]):
+    def __init__(self, run: Run, wish: VolumeWish) -> None:
+        super().__init__(run, f"{'provide' if wish.is_present else 'delete'} volume {quoted(wish.name)}", wish.name)
+        self.wish = wish
+        self._cinder = run.cloud.cinder
+        self._contest = Contest(self.item, self._cinder, wish.name)
+        self._growth = GrowthWatch(self.item, run.cloud.nova)
+        self._followed_id: str | None = None
+        self._is_restoring = False
+
+    @property
+    def volume(self) -> Volume | None:
+        return self.seen.volume if self.seen else None
+
+    async def observe(self) -> Seen:
+        wish = self.wish
+        named = await self._find()
+        volume = named.volume
+        seen = Seen(named, await self._cinder.offer(), is_just_restored=self._is_restoring)
+        if volume:
+            self.item.saw(volume.status, volume_id=volume.id)
+        if not wish.is_present:
+            snapshots = await self._cinder.snapshots.where("volume_id", volume.id) if volume else ()
+            return replace(seen, snapshots=tuple(snapshots))
+        if wish.volume_type and not (volume and volume.volume_type == wish.volume_type):
+            seen = replace(seen, volume_type=await self._cinder.find_type(wish.volume_type))
+        return seen if volume or named.claims else await self._with_what_creation_needs(seen)
+
+    async def _find(self) -> Named:
+        if self._followed_id:
+            volume = await self._cinder.volumes.get(self._followed_id)
+            if not self.wish.is_present:
+                return Named(volume)
+            if volume:
+                return resolve(volume.id, [volume])
+            self._followed_id = None
+        return await find_volume(self._cinder, self.wish.name)
+
+    async def _with_what_creation_needs(self, seen: Seen) -> Seen:
+        wish, source = self.wish, self.wish.source
+        if wish.zone or wish.preferred_zone:
+            seen = replace(seen, zones=tuple(await self._cinder.zones()))
+        if source is None:
+            needs_default_type = wish.is_multiattach is not None and not wish.volume_type
+            return replace(seen, volume_type=await self._cinder.default_type()) if needs_default_type else seen
+        if source.kind == "volume":
+            named = await find_volume(self._cinder, source.name_or_id)
+            return replace(seen, source=named.volume, is_source_unsettled=named.unsettled is not None)
+        if source.kind == "image":
+            return replace(seen, source=await self.cloud.glance.find_image(source.name_or_id))
+        return replace(seen, source=await self._cinder.copies(source.kind).find(source.name_or_id))
+
+    def plan(self, seen: Seen) -> VolumePlan:
+        return plan_volume(self.wish, seen, is_check=self.run.is_check)
+
+    async def apply(self, step: Step, seen: Seen) -> Judge[Seen] | None:
+        match step:
+            case Create(fields):
+                self._followed_id = await self._contest.create(fields, self.wish.scheduler_hints)
+                self._is_restoring = "backup_id" in fields
+                return lambda seen: judge_creation(seen.volume)
+            case SettleClaims():
+                winner = await self._contest.settle()
+                self._followed_id = winner if self.wish.is_present else None
+                return None
+            case Delete():
+                return await self._delete(step, seen)
+        assert seen.volume
+        self._followed_id = seen.volume.id
+        if isinstance(step, Extend):
+            await self._growth.begin(seen.volume)
+        with suppress(Missing):  # the next look shows whether the volume or only the key is gone
+            await self.item.write(self._change(step, seen.volume))
+        if isinstance(step, Extend | Retype):
+            return lambda seen: judge_change(step, seen.volume)
+        return None
+
+    async def finish(self) -> None:
+        if self.run.waits:
+            await self._growth.confirm()
+
+    async def _change(
+        self, step: Describe | SetMetadata | RemoveMetadata | SetFlag | Retype | Extend, volume: Volume
+    ) -> Reply:
+        cinder = self._cinder
+        match step:
+            case Describe(description):
+                return await cinder.update_volume(volume.id, description=description)
+            case SetMetadata(metadata):
+                return await cinder.set_metadata(volume.id, dict(metadata))
+            case RemoveMetadata(key):
+                return await cinder.remove_metadata(volume, key)
+            case SetFlag(name, value):
+                return await cinder.act_on(volume.id, _FLAG_ACTIONS[name], {name: value})
+            case Retype(new, may_migrate):
+                policy = "on-demand" if may_migrate else "never"
+                return await cinder.act_on(volume.id, "os-retype", {"new_type": new.id, "migration_policy": policy})
+            case Extend(size):
+                needs = [Feature.ONLINE_EXTEND] if volume.attachments else []
+                return await cinder.act_on(volume.id, "os-extend", {"new_size": size}, needs)
+
+    async def _delete(self, step: Delete, seen: Seen) -> Judge[Seen] | None:
+        is_the_volume = seen.volume is not None and seen.volume.id == step.volume_id
+        if is_the_volume:  # from here on, a new volume of that name is someone else's
+            self._followed_id = step.volume_id
+        with suppress(Missing):
+            await self.item.write(self._cinder.delete_volume(step.volume_id, cascade=step.cascade))
+        return (lambda seen: judge_deletion("volume", seen.volume)) if is_the_volume else None
+
+    async def reason(self, failure: Failure) -> str:
+        volume_id = self.item.ids.get("volume_id")
+        return await self._cinder.reason_for_failure(volume_id, request_id=self.item.request_id) if volume_id else ""
+
+    def identity(self, seen: Seen) -> str | None:
+        return seen.volume.id if seen.volume else None
+
+    def view(self, seen: Seen) -> Json:
+        volume = seen.volume
+        if volume is None:
+            return {}
+        return {
+            "name": volume.name,
+            "size": volume.size,
+            "description": volume.description,
+            "volume_type": volume.volume_type,
+            "is_bootable": volume.is_bootable,
+            "is_multiattach": volume.is_multiattach,
+            "is_readonly": volume.is_readonly,
+            "is_protected": volume.is_protected,
+            "metadata": {key: value for key, value in volume.metadata.items() if key not in {PROTECTED, *CINDERS_OWN}},
+        }

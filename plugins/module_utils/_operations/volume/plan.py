@@ -1,0 +1,240 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""From a wish and what is seen, to the steps that fulfil it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..._cloud.microversions import Feature
+from ..._cloud.records import Volume
+from ..._cloud.wire import Json
+from ..._engine.item import Pending
+from ..._engine.job import Plan
+from ..._errors import Code, Failure, listed, quoted
+from ..._metadata import MARK, PREFIX, PROTECTED
+from ..lookup import Named, assumed
+from ..states import refuse_if_in_error, until_at_rest, until_it_leaves, until_ready
+from .steps import (
+    Create,
+    Delete,
+    Describe,
+    Extend,
+    RemoveMetadata,
+    Retype,
+    Seen,
+    SetFlag,
+    SetMetadata,
+    SettleClaims,
+    Step,
+    has_type,
+)
+from .wish import Source, VolumeWish
+
+VolumePlan = Plan[Seen, Step]
+
+_SOURCE_FIELDS = {"image": "imageRef", "snapshot": "snapshot_id", "volume": "source_volid", "backup": "backup_id"}
+_DELETABLE = frozenset({"available", "error", "error_restoring", "error_extending", "error_managing"})
+
+
+def plan_volume(wish: VolumeWish, seen: Seen, *, is_check: bool = False) -> VolumePlan:
+    named = seen.named
+    if named.claims and not named.volume and not named.is_being_deleted:
+        after = Named(named.claims[0]) if wish.is_present else Named()
+        return Plan(replace(seen, named=after), (SettleClaims(),), keeps=True)
+    if not wish.is_present:
+        return _plan_deletion(wish, seen)
+    if named.volume is None:
+        return _plan_creation(wish, seen, is_check=is_check)
+    steps = tuple(_changes(wish, named.volume, seen))
+    needs_rest = any(isinstance(step, Retype | Extend) or step == _readonly(wish) for step in steps)
+    busy = until_ready(named.volume) or (until_at_rest(named.volume) if needs_rest else None)
+    return Plan(_after(seen, named.volume, steps), steps, named.unsettled or busy)
+
+
+def _plan_creation(wish: VolumeWish, seen: Seen, *, is_check: bool) -> VolumePlan:
+    source, busy, assumption = wish.source, None, None
+    if not (wish.name and (source or wish.size)):
+        cure = "check the name, or give a `size` or a source to create it"
+        return Plan(seen, assumption=assumed("volume", wish.name, is_check=is_check, cure=cure))
+    fields: Json = {"name": wish.name, "size": _size(wish, seen), "description": wish.description}
+    fields["metadata"] = {key: value for key, value in wish.metadata.items() if value is not None}
+    fields["availability_zone"] = _zone(wish, seen)
+    if source and seen.source:
+        fields[_SOURCE_FIELDS[source.kind]] = seen.source.id
+        busy = _until_source_is_usable(source, seen)
+    elif source and seen.is_source_unsettled:
+        busy = Pending("the source volume to be created")
+    elif source:
+        assumption = assumed(source.kind, source.name_or_id, is_check=is_check)
+    if source and source.kind == "backup":
+        seen.offer.pick([Feature.VOLUME_FROM_BACKUP])
+    _check_multiattach(wish, seen.volume_type.is_multiattach if seen.volume_type else None)
+    if wish.volume_type and seen.volume_type:
+        fields["volume_type"] = seen.volume_type.id
+    fields = {key: value for key, value in fields.items() if value is not None}
+    new = Volume(fields | _predicted_fields(wish, seen))
+    later = list(_changes(replace(wish, size=None), new, seen))
+    if source and source.kind == "backup":  # a restore replaces the metadata
+        later.append(SetMetadata(fields["metadata"]))
+    steps = (Create(fields), *later)
+    return Plan(_after(seen, new, steps), steps, seen.named.unsettled or busy, keeps=True, assumption=assumption)
+
+
+def _predicted_fields(wish: VolumeWish, seen: Seen) -> Json:
+    source, volume_type = seen.source, seen.volume_type
+    is_bootable = bool(wish.source and wish.source.kind == "image")
+    is_multiattach = volume_type.is_multiattach if volume_type else None
+    if isinstance(source, Volume):
+        is_bootable = source.is_bootable
+        is_multiattach = is_multiattach if volume_type else source.is_multiattach
+    elif wish.source and wish.source.kind != "image" and wish.is_bootable is not None:
+        is_bootable = not wish.is_bootable  # unknown, so plan on having to set it
+    return {
+        "status": "available",
+        "attachments": [],
+        "volume_type": volume_type.name if volume_type else None,
+        "bootable": is_bootable,
+        "multiattach": bool(wish.is_multiattach) if is_multiattach is None else is_multiattach,
+    }
+
+
+def _size(wish: VolumeWish, seen: Seen) -> int | None:
+    if wish.source and seen.source and wish.size and wish.size < seen.source.size:
+        raise Failure(Code.CANNOT_SHRINK, f"its source {wish.source.kind} needs {seen.source.size} GiB")
+    return wish.size or (seen.source.size if seen.source else None)
+
+
+def _zone(wish: VolumeWish, seen: Seen) -> str | None:
+    if wish.zone and wish.zone not in seen.zones:
+        cause = f"Cinder has no availability zone {quoted(wish.zone)}"
+        raise Failure(Code.NOT_FOUND, cause, f"choose from {listed(seen.zones)}")
+    follows_source = wish.source is not None and wish.source.kind in ("snapshot", "volume")
+    return wish.zone or (wish.preferred_zone if wish.preferred_zone in seen.zones and not follows_source else None)
+
+
+def _until_source_is_usable(source: Source, seen: Seen) -> Pending | None:
+    assert seen.source
+    if source.kind == "volume":
+        return until_at_rest(seen.source)
+    refuse_if_in_error(source.kind, seen.source)
+    if seen.source.status in ("available", "active"):
+        return None
+    if source.kind == "image" and seen.source.status not in ("saving", "uploading", "importing"):
+        cause = f"image {seen.source.id} is in state {seen.source.status}"
+        raise Failure(Code.NEEDS_A_PERSON, cause, "use an image that is active")
+    return until_it_leaves(source.kind, seen.source)
+
+
+def _check_multiattach(wish: VolumeWish, is_multiattach: bool | None) -> None:
+    if None not in (wish.is_multiattach, is_multiattach) and wish.is_multiattach != is_multiattach:
+        cause = f"multiattach comes from the volume type, and this one {'has' if is_multiattach else 'lacks'} it"
+        raise Failure(Code.CANNOT_CHANGE, cause, "set `volume_type` to one that fits `is_multiattach`")
+
+
+def _changes(wish: VolumeWish, volume: Volume, seen: Seen) -> Iterator[Step]:
+    if wish.zone and wish.zone != volume.zone:
+        raise Failure(Code.CANNOT_CHANGE, f"it is in availability zone {quoted(volume.zone)}, which can't change")
+    if wish.description is not None and wish.description != volume.description:
+        yield Describe(wish.description)
+    yield from _metadata_changes(wish, volume, is_just_restored=seen.is_just_restored)
+    if wish.is_bootable is not None and wish.is_bootable != volume.is_bootable:
+        yield SetFlag("bootable", wish.is_bootable)
+    if (step := _readonly(wish)) and step.value != volume.is_readonly:
+        if volume.attachments:
+            raise Failure(Code.IN_USE, "the read-only flag can't change while it is attached")
+        yield step
+    yield from _type_change(wish, volume, seen)
+    if wish.size and wish.size < volume.size:
+        raise Failure(Code.CANNOT_SHRINK, f"it has {volume.size} GiB and can't shrink to {wish.size}")
+    if wish.size and wish.size > volume.size:
+        seen.offer.pick([Feature.ONLINE_EXTEND] if volume.attachments else [])
+        yield Extend(wish.size)
+
+
+def _readonly(wish: VolumeWish) -> SetFlag | None:
+    return None if wish.is_readonly is None else SetFlag("readonly", wish.is_readonly)
+
+
+def _metadata_changes(wish: VolumeWish, volume: Volume, *, is_just_restored: bool) -> Iterator[Step]:
+    found = volume.metadata
+    wanted: dict[str, str | None] = {MARK: None}
+    if is_just_restored:
+        wanted |= {key: None for key in found if key.startswith(PREFIX) and found[key] != volume.id}
+    is_protected = volume.is_protected and PROTECTED not in wanted
+    if wish.is_protected and not is_protected:
+        wanted[PROTECTED] = volume.id
+    elif wish.is_protected is False or not is_protected:
+        wanted[PROTECTED] = None
+    wanted |= wish.metadata
+    if differing := {key: value for key, value in wanted.items() if value is not None and found.get(key) != value}:
+        yield SetMetadata(differing)
+    yield from (RemoveMetadata(key) for key, value in wanted.items() if value is None and key in found)
+
+
+def _type_change(wish: VolumeWish, volume: Volume, seen: Seen) -> Iterator[Step]:
+    wanted = seen.volume_type if wish.volume_type else None
+    if wanted is None or has_type(volume, wanted):
+        _check_multiattach(wish, volume.is_multiattach)
+        return
+    if wish.retype == "refuse":
+        raise Failure(Code.RETYPE_REFUSED, f"it has type {quoted(volume.volume_type)}, not {quoted(wanted.name)}")
+    _check_multiattach(wish, wanted.is_multiattach)
+    if volume.attachments and wanted.is_multiattach not in (None, volume.is_multiattach):
+        raise Failure(Code.IN_USE, "multiattach can't be turned on or off while it is attached")
+    yield Retype(wanted, may_migrate=wish.retype == "migrate")
+
+
+def _plan_deletion(wish: VolumeWish, seen: Seen) -> VolumePlan:
+    gone = replace(seen, named=Named())
+    volume = seen.volume
+    if volume is None:
+        return Plan(gone, busy=seen.named.unsettled)
+    if volume.is_protected or wish.is_protected:
+        raise Failure(Code.PROTECTED, "it is protected" if volume.is_protected else "the task says `is_protected`")
+    if volume.group_id:
+        raise Failure(Code.IN_USE, f"it belongs to group {volume.group_id}", "remove it from the group first")
+    if seen.snapshots and not wish.cascade:
+        staying = [snapshot.id for snapshot in seen.snapshots if snapshot.status != "deleting"]
+        if staying:
+            raise Failure(Code.HAS_SNAPSHOTS, f"it has snapshots ({listed(staying)})")
+    claims = [claim for claim in seen.named.claims if claim.status != "deleting" and not claim.attachments]
+    steps = (*(Delete(claim.id) for claim in claims), Delete(volume.id, wish.cascade))
+    waits = [seen.named.unsettled, *map(_until_deletable, (volume, *claims))]
+    waits += [until_it_leaves("snapshot", each) for each in seen.snapshots if each.status not in ("available", "error")]
+    for snapshot in seen.snapshots:
+        if snapshot.status == "error_deleting":
+            refuse_if_in_error("snapshot", snapshot)
+    return Plan(gone, steps, next(filter(None, waits), None))
+
+
+def _until_deletable(volume: Volume) -> Pending | None:
+    if volume.attachments and volume.status != "detaching":
+        raise Failure(Code.IN_USE, f"it is attached to server {listed(volume.attachments)}")
+    if volume.status in ("reserved", "attaching", "in-use"):
+        held = Failure(Code.IN_USE, f"it is in state {volume.status}, so a server holds it, perhaps a shelved one")
+        return Pending(f"the volume to leave state {volume.status}", held, patience=2)
+    return None if volume.status in _DELETABLE else until_at_rest(volume)
+
+
+def _after(seen: Seen, volume: Volume, steps: tuple[Step, ...]) -> Seen:
+    for step in steps:
+        match step:
+            case Describe(description):
+                volume = volume.having(description=description)
+            case SetMetadata(metadata):
+                volume = volume.having(metadata={**volume.metadata, **metadata})
+            case RemoveMetadata(key):
+                volume = volume.having(metadata={k: v for k, v in volume.metadata.items() if k != key})
+            case SetFlag("bootable", value):
+                volume = volume.having(bootable=value)
+            case SetFlag(_, value):
+                volume = volume.having(metadata=volume.metadata | {"readonly": str(value)})
+            case Retype(new, _):
+                is_multiattach = volume.is_multiattach if new.is_multiattach is None else new.is_multiattach
+                volume = volume.having(volume_type=new.name, multiattach=is_multiattach)
+            case Extend(size):
+                volume = volume.having(size=size)
+    return replace(seen, named=Named(volume), is_just_restored=False)

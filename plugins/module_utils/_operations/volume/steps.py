@@ -1,0 +1,139 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""What is seen of a volume, the writes that change it, and the verdicts on those that the cloud does later."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ..._cloud.microversions import Offer
+from ..._cloud.records import Copy, Stored, Volume, VolumeType
+from ..._cloud.wire import Json
+from ..._engine.item import Pending
+from ..._errors import Code, Failure
+from ..lookup import Named
+from ..states import AT_REST, refuse_if_in_error, until_it_leaves, until_ready
+
+
+@dataclass(frozen=True)
+class Seen:
+    """Beyond the volume, each field is filled in only when the plan needs it."""
+
+    named: Named
+    offer: Offer
+    volume_type: VolumeType | None = None
+    source: Stored | None = None
+    is_source_unsettled: bool = False
+    zones: tuple[str, ...] = ()
+    snapshots: tuple[Copy, ...] = ()
+    is_just_restored: bool = False
+
+    @property
+    def volume(self) -> Volume | None:
+        return self.named.volume
+
+
+@dataclass(frozen=True)
+class Create:
+    fields: Json = field(compare=False)
+
+    def __str__(self) -> str:
+        return "create it"
+
+
+@dataclass(frozen=True)
+class SettleClaims:
+    def __str__(self) -> str:
+        return "commit its claim"
+
+
+@dataclass(frozen=True)
+class Describe:
+    description: str
+
+    def __str__(self) -> str:
+        return "set its description"
+
+
+@dataclass(frozen=True)
+class SetMetadata:
+    metadata: Mapping[str, str]
+
+    def __str__(self) -> str:
+        return "set its metadata"
+
+
+@dataclass(frozen=True)
+class RemoveMetadata:
+    key: str
+
+    def __str__(self) -> str:
+        return f"remove the metadata key {self.key}"
+
+
+@dataclass(frozen=True)
+class SetFlag:
+    name: str
+    """`bootable` or `readonly`."""
+    value: bool
+
+    def __str__(self) -> str:
+        return f"set its {self.name} flag"
+
+
+@dataclass(frozen=True)
+class Retype:
+    volume_type: VolumeType
+    may_migrate: bool
+
+    def __str__(self) -> str:
+        return f"change its type to {self.volume_type.name}"
+
+
+@dataclass(frozen=True)
+class Extend:
+    size: int
+
+    def __str__(self) -> str:
+        return f"grow it to {self.size} GiB"
+
+
+@dataclass(frozen=True)
+class Delete:
+    volume_id: str
+    cascade: bool = False
+
+    def __str__(self) -> str:
+        return "delete it"
+
+
+Step = Create | SettleClaims | Describe | SetMetadata | RemoveMetadata | SetFlag | Retype | Extend | Delete
+
+
+def has_type(volume: Volume, volume_type: VolumeType) -> bool:
+    """Cinder shows a type by its name, or sometimes by its id."""
+    return volume.volume_type in (volume_type.name, volume_type.id)
+
+
+def judge_creation(volume: Volume | None) -> Pending | None:
+    return until_ready(volume) if volume else None
+
+
+def judge_change(step: Extend | Retype, volume: Volume | None) -> Pending | None:
+    """By the wanted value: a change that fails ends in the same state as one that works."""
+    if volume is None:
+        raise Failure(Code.NOT_FOUND, "it was deleted meanwhile", "run the task again to create it anew")
+    refuse_if_in_error("volume", volume)
+    is_done = volume.size >= step.size if isinstance(step, Extend) else has_type(volume, step.volume_type)
+    if volume.status in ("extending", "retyping") or not (is_done or volume.status in AT_REST):
+        return until_it_leaves("volume", volume)
+    if is_done:
+        return None
+    needs_migration = isinstance(step, Retype) and not step.may_migrate
+    raise Failure(
+        Code.ROLLED_BACK,
+        f"Cinder accepted the request to {step}, then rolled it back",
+        "set `retype: migrate` if the data may move to another back end" if needs_migration else None,
+    )

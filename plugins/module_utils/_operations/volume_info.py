@@ -1,0 +1,124 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The module `volume_info`."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+from collections.abc import Awaitable, Iterable, Mapping
+from itertools import chain
+
+from .._cloud.cinder import Cinder
+from .._cloud.records import Server, Volume, is_id
+from .._cloud.shapes import block_storage_shape
+from .._cloud.wire import Json
+from .._engine.report import look_up
+from .._engine.run import Run
+from .._errors import invalid
+from .._options import Options, Spec, short_text
+from .lookup import assumed
+from .operation import Operation
+from .volume.steps import has_type
+
+_OPTIONS: Spec = {
+    "name": {"type": "str"},
+    "volumes": {"type": "list", "elements": "str"},
+    "status": {"type": "str"},
+    "metadata": {"type": "dict"},
+    "server": {"type": "str"},
+    "volume_type": {"type": "str"},
+    "all_projects": {"type": "bool"},
+    "details": {"type": "bool"},
+}
+_GOAL = "look up volumes"
+
+
+def wanted_metadata(given: Mapping[str, object] | None) -> dict[str, str | None]:
+    """As a filter. None stands for any value."""
+    return {key.strip(): None if value is None else str(value) for key, value in (given or {}).items()}
+
+
+def has_metadata(volume: Volume, wanted: Mapping[str, str | None]) -> bool:
+    return all(key in volume.metadata and value in (None, volume.metadata[key]) for key, value in wanted.items())
+
+
+async def _search(run: Run) -> Json:
+    options, cinder = run.options, run.cloud.cinder
+    if options["name"] and options["volumes"] is not None:
+        raise invalid("`name` and `volumes` exclude each other", "give one or the other")
+    result: Json = {}
+    server = None
+    if wanted_server := short_text(options, "server"):
+        server = await run.cloud.nova.servers.find(wanted_server)
+        if server is None:
+            run.warn(assumed("server", wanted_server, is_check=run.is_check))
+            return {"volumes": []}
+        result["server"] = _server_summary(server)
+    volume_type = await cinder.find_type(options["volume_type"]) if options["volume_type"] else None
+    metadata = wanted_metadata(options["metadata"])
+    volumes = [
+        volume
+        for volume in await _candidates(cinder, options, server, metadata)
+        if (not options["status"] or volume.status == options["status"].lower())
+        and has_metadata(volume, metadata)
+        and (server is None or volume.id in server.volumes)
+        and (volume_type is None or has_type(volume, volume_type))
+    ]
+    if options["details"] is False:
+        summaries = (Volume({"id": volume.id, "name": volume.name}) for volume in volumes)
+        return result | {"volumes": [block_storage_shape("volume", summary) for summary in summaries]}
+    reserved = [volume for volume in volumes if volume.status in ("reserved", "attaching")]
+    records = dict(zip((v.id for v in reserved), await asyncio.gather(*map(cinder.records_of, reserved)), strict=True))
+    shapes = [
+        block_storage_shape("volume", volume)
+        | {"holders": sorted({*volume.attachments, *(record.server_id for record in records.get(volume.id, ()))})}
+        for volume in volumes
+    ]
+    return result | {"volumes": shapes}
+
+
+async def _candidates(
+    cinder: Cinder, options: Options, server: Server | None, metadata: Mapping[str, str | None]
+) -> list[Volume]:
+    everywhere = {"all_tenants": "true"} if options["all_projects"] else {}
+    names = [short_text(options, "name") or ""] if options["name"] else options["volumes"]
+    if names is not None:
+        return await _gathered(_named(cinder, name, everywhere) for name in names)
+    if server:
+        return await _gathered(cinder.volumes.where("id", volume_id) for volume_id in server.volumes)
+    query = dict(everywhere)
+    if options["status"]:
+        query["status"] = options["status"].lower()
+    # Cinder reads the filter as a Python literal, which matches JSON only for plain ASCII.
+    if exact := {key: value for key, value in metadata.items() if value is not None and (key + value).isascii()}:
+        query["metadata"] = json.dumps(exact)
+    return await cinder.volumes.every(**query)
+
+
+async def _named(cinder: Cinder, name_or_id: str, everywhere: Mapping[str, str]) -> list[Volume]:
+    matches = await cinder.volumes.matching(name_or_id) if not everywhere or is_id(name_or_id) else []
+    if everywhere and not matches:
+        return [
+            match for match in await cinder.volumes.every(name=name_or_id, **everywhere) if match.name == name_or_id
+        ]
+    # A claim beside a committed volume has lost.
+    return [match for match in matches if not match.is_claim] or matches
+
+
+async def _gathered(searches: Iterable[Awaitable[list[Volume]]]) -> list[Volume]:
+    return list({volume.id: volume for volume in chain.from_iterable(await asyncio.gather(*searches))}.values())
+
+
+def _server_summary(server: Server) -> Json:
+    return {
+        "id": server.id,
+        "name": server.name,
+        "status": server.status,
+        "is_locked": server.is_locked,
+        "availability_zone": server.zone,
+    }
+
+
+OPERATION = Operation(_GOAL, _OPTIONS, lambda run: look_up(run, _GOAL, _search(run)))

@@ -1,0 +1,148 @@
+#!/usr/bin/python
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: server_volume
+short_description: Attach volumes to servers, and detach them
+version_added: 0.1.0
+author: The stowage.openstack maintainers (!UNKNOWN)
+description:
+  - Attaches or detaches one volume, or a list of them side by side. It is done only when Nova and Cinder agree.
+  - It waits for a server that is building, a volume that is being created, and its turn on a multiattach volume.
+    An attach that is rolled back, or a state that won't pass, fails within seconds.
+  - A detach never deletes the volume, and doesn't unmount it. The role C(stowage.openstack.release) unmounts first.
+extends_documentation_fragment:
+  - stowage.openstack.cloud
+options:
+  server: &server
+    description:
+      - The server's name or id. Required, here or in each entry.
+      - With O(state=absent), the id of a deleted server removes the attachment that it left behind.
+    type: str
+  volume: &volume
+    description: The volume's name or id. Required, here or in each entry.
+    type: str
+  state:
+    description: Whether the volume is attached to the server.
+    type: str
+    choices: [present, absent]
+    default: present
+  device: &device
+    description:
+      - A device name to ask for when attaching. KVM clouds choose their own, which gives a warning, and the guest may
+        use yet another. M(stowage.openstack.volume_device_info) finds the real one.
+    type: str
+  tag: &tag
+    description: A tag that the guest sees in its metadata. It can't change while the volume is attached.
+    type: str
+  delete_on_termination: &delete_on_termination
+    description: Whether Nova deletes the volume along with the server. For a new attachment it is off unless set.
+    type: bool
+  stop_server:
+    description: With O(state=absent), power the server off before detaching. It stays off.
+    type: bool
+    default: false
+  attachments:
+    description:
+      - A list of attachments. An entry is a volume's name or id, or takes the options above, which are its defaults.
+      - The list is checked whole before the first write. After that, one entry's failure doesn't stop the others.
+    type: list
+    elements: dict
+    suboptions:
+      server: *server
+      volume: *volume
+      state:
+        description: As O(state).
+        type: str
+        choices: [present, absent]
+      device: *device
+      tag: *tag
+      delete_on_termination: *delete_on_termination
+      stop_server:
+        description: As O(stop_server).
+        type: bool
+notes:
+  - In check mode, a server or volume that doesn't exist, or is blank, is taken to come from an earlier task.
+seealso:
+  - module: stowage.openstack.volume
+"""
+
+EXAMPLES = r"""
+- name: Attach a volume
+  stowage.openstack.server_volume:
+    server: db1
+    volume: db1-data
+
+- name: Attach a multiattach volume to two servers
+  stowage.openstack.server_volume:
+    volume: shared
+    attachments:
+      - {server: db1, tag: quorum}
+      - {server: db2, tag: quorum}
+
+- name: Detach two volumes from one server
+  stowage.openstack.server_volume:
+    state: absent
+    server: db1
+    attachments: [db1-data, shared]
+"""
+
+RETURN = r"""
+attachment:
+  description: The attachment.
+  returned: for the single form with O(state=present)
+  type: dict
+  contains:
+    server_id:
+      description: The server's id.
+      type: str
+    volume_id:
+      description: The volume's id.
+      type: str
+    attachment_id:
+      description: The id of Cinder's record.
+      type: str
+    device:
+      description: Nova's guess at the device name. Never format a disk by it.
+      type: str
+    tag:
+      description: The tag that the task gave.
+      type: str
+    delete_on_termination:
+      description: Whether Nova deletes the volume along with the server.
+      type: bool
+attachments:
+  description: As RV(attachment), in the order of the input, with null where there is none. Empty if there are none.
+  returned: unless the options are invalid
+  type: list
+  elements: dict
+volume:
+  description: The volume, as M(stowage.openstack.volume) returns it.
+  returned: for the single form with O(state=present)
+  type: dict
+volumes:
+  description: As RV(volume), for each of RV(attachments).
+  returned: unless the options are invalid
+  type: list
+  elements: dict
+outcomes:
+  description: Each entry's outcome, as M(stowage.openstack.volume) returns them.
+  returned: for a list
+  type: list
+  elements: dict
+"""
+
+from ..module_utils._module import run
+from ..module_utils._operations.attachment.main import OPERATION
+
+
+def main() -> None:
+    run(OPERATION)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,48 @@
+#!/usr/bin/python
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: volume_backup_info
+short_description: Look up backups of volumes, newest first
+version_added: 0.1.0
+author: The stowage.openstack maintainers (!UNKNOWN)
+description:
+  - Returns the backups that match all the given options, or all of the project's.
+extends_documentation_fragment:
+  - stowage.openstack.cloud
+  - stowage.openstack.copies_info
+seealso:
+  - module: stowage.openstack.volume_backup
+"""
+
+EXAMPLES = r"""
+- name: Find a volume's good nightly backups
+  stowage.openstack.volume_backup_info:
+    volume: db1-data
+    series: nightly
+    status: available
+  register: nightly
+"""
+
+RETURN = r"""
+volume_backups:
+  description: The matches, newest first, as M(stowage.openstack.volume_backup) returns them.
+  returned: success
+  type: list
+  elements: dict
+"""
+
+from ..module_utils._module import run
+from ..module_utils._operations.copies.info import BACKUP_INFO
+
+
+def main() -> None:
+    run(BACKUP_INFO)
+
+
+if __name__ == "__main__":
+    main()

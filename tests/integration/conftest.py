@@ -1,0 +1,9 @@
+import pytest
+
+
+@pytest.fixture
+def stowage(project):
+    # pytest-ansible makes the collection importable only after this file has loaded.
+    from tests.integration.client import Client
+
+    return Client(project)
