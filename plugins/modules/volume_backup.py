@@ -12,7 +12,8 @@ version_added: 0.1.0
 author: The stowage.openstack maintainers (!UNKNOWN)
 description:
   - Manages a backup of one volume, or of a list of volumes side by side.
-  - A backup is identified by its volume and its name, so one name serves many volumes. A lost reply gives one backup.
+  - A backup is identified by its volume and its name, so one name serves many volumes.
+    A lost reply gives one backup.
   - With O(series) and O(keep) or O(keep_within), older members of that series on that volume are pruned, once the
     new one is available. The newest good one always stays, and so does a backup that incremental ones depend on.
 extends_documentation_fragment:

@@ -2,17 +2,7 @@
 
 import pytest
 
-
-def held_by(project, volume):
-    """The servers on which both services have the volume, which must be the same for each."""
-    in_cinder = {entry["server_id"] for entry in project.show_volume(volume)["attachments"]}
-    in_nova = {
-        server["id"]
-        for server in project.api.get("compute", "/servers/detail")["servers"]
-        if any(entry["id"] == volume for entry in server["os-extended-volumes:volumes_attached"])
-    }
-    assert in_cinder == in_nova
-    return in_cinder
+from tests.integration.states import held_by, shelve
 
 
 def test_attach_and_detach(stowage, project):
@@ -113,7 +103,7 @@ def test_stop_server_powers_off_first(stowage, project):
 def test_shelved_server_keeps_its_volume_and_a_detach_never_deletes_it(stowage, project):
     server, volume = project.server("s"), project.volume("v")
     stowage.server_volume(server="s", volume="v", delete_on_termination=True)
-    project.server_action(server, {"shelve": None}, until="SHELVED_OFFLOADED")
+    shelve(project, server)
     assert not stowage.server_volume(server="s", volume="v")["changed"]
     stowage.refusing("in_use").volume(name="v", state="absent")
 
