@@ -10,7 +10,7 @@ import psutil
 import pytest
 import requests
 
-from tests.sandbox import ApiError, Sandbox
+from tests.sandbox import ApiError, Project, Sandbox
 from tests.sandbox.processes import ROOT, SandboxError
 
 CREATE = {"method": "POST", "path": r"/volumes$"}
@@ -36,6 +36,13 @@ def settled(project, kind, resource_id):
     return project.until(show)
 
 
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE  # in a container, nobody may reap it
+    except psutil.NoSuchProcess:
+        return True
+
+
 def test_everything_listens_on_loopback_only(sandbox, project):
     sockets = [held for pid in (os.getpid(), *sandbox.pids.values()) for held in psutil.Process(pid).net_connections()]
     listening = [held.laddr for held in sockets if held.status == psutil.CONN_LISTEN]
@@ -59,8 +66,7 @@ def test_a_child_ends_when_its_starter_is_killed(tmp_path):
                 child.wait(0.5)
         finally:
             starter.kill()
-    child.wait(30)
-    assert not child.is_running()
+    assert Project.until(lambda: has_ended(child))
 
 
 def test_a_directory_in_use_is_never_emptied(sandbox, tmp_path):
@@ -79,7 +85,10 @@ def test_the_users_clouds_are_out_of_reach(sandbox, monkeypatch, tmp_path):
         (directory / "secure.yaml").write_text("clouds: {secret: {region_name: mine}}")
     for name, value in {"HOME": tmp_path, "OS_CLOUD": "mine", "OS_USERNAME": "me", "https_proxy": "unused"}.items():
         monkeypatch.setenv(name, str(value))
-    script = "import openstack; print(*openstack.config.OpenStackConfig().get_cloud_names(), openstack.connect().current_project_id)"
+    script = (
+        "import openstack;"
+        "print(*openstack.config.OpenStackConfig().get_cloud_names(), openstack.connect().current_project_id)"
+    )
     with sandbox.project() as project:
         seen = subprocess.check_output([sys.executable, "-c", script], env=project.env, cwd=tmp_path, text=True)
         assert seen.split() == ["sandbox", project.id]

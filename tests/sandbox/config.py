@@ -31,6 +31,8 @@ def write_config(directory, identity_origin, password):
             "transport_url": "fake:/",
             "executor_thread_pool_size": WORKERS,
         },
+        "api": {"response_validation": "ignore"},  # by default it only logs
+        "oslo_policy": {"policy_file": directory / "policy.yaml"},
         "oslo_concurrency": {"lock_path": directory / "locks"},
         "keystone_authtoken": {
             **account,
@@ -53,6 +55,7 @@ def write_config(directory, identity_origin, password):
         parser.read_dict(sections)
         with (directory / f"{name}.conf").open("w") as file:
             parser.write(file)
+    (directory / "policy.yaml").write_text("{}")  # no overrides; a missing file is searched for at every check
     shutil.copy(VENV / "etc/nova/api-paste.ini", directory)
 
 

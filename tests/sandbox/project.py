@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import itertools
 import ssl
 import tempfile
 from datetime import timedelta
@@ -30,6 +31,7 @@ class Project(Resources):
         directory = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(dir=sandbox.directory)))
         self.ca_file = str(directory / "ca.pem") if tls else None
         self._front = self._own(Front(sandbox.origins, project_id, _tls_context(self.ca_file) if tls else None))
+        self._seeds = itertools.count(1)  # with one seed, rules of equal chance would strike the same requests
         self._knobs = Knobs(sandbox.directory, project_id)
         self._cleanup.callback(self._knobs.remove)
         self.api = self._own(Api(sandbox.origins, account))
@@ -56,7 +58,7 @@ class Project(Resources):
 
     def inject(self, **keys):
         """Add a fault on the wire. The rule that is returned counts its `hits`."""
-        rule = Rule(**keys)
+        rule = Rule(**{"seed": next(self._seeds), **keys})
         self._front.rules.add(rule)
         return rule
 

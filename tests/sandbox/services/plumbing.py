@@ -3,9 +3,26 @@
 import functools
 import threading
 
+import sqlalchemy
 from oslo_db.sqlalchemy import enginefacade
 from oslo_messaging._drivers import base, impl_fake
-from sqlalchemy import engine, event
+from sqlalchemy import engine, event, pool
+
+
+def reuse_connections():
+    """oslo.db opens SQLite anew for each transaction, which parses the whole schema each time."""
+    create_engine = sqlalchemy.create_engine
+
+    def create_pooled_engine(url, **options):
+        pooling = {"poolclass": pool.QueuePool, "pool_size": 32, "max_overflow": -1, "pool_use_lifo": True}
+        connect_args = {**options.get("connect_args", {}), "check_same_thread": False}
+        return create_engine(url, **options | pooling | {"pool_pre_ping": False, "connect_args": connect_args})
+
+    sqlalchemy.create_engine = create_pooled_engine
+
+    @event.listens_for(pool.Pool, "checkin")
+    def forget_transaction(connection, record):
+        record.info.pop("in_transaction", None)  # while this is set, oslo.db sends no BEGIN
 
 
 def queue_writers():

@@ -66,6 +66,7 @@ def compute():
 def adapt_plumbing():
     import plumbing
 
+    plumbing.reuse_connections()
     plumbing.queue_writers()
     plumbing.deliver_messages_at_once()
 
