@@ -115,7 +115,7 @@ def test_lost_replies_are_looked_at_not_repeated(stowage, project, pair):
 def test_record_only_in_cinder(stowage, project, pair):
     attach_in_cinder_only(project, pair[1], pair[0])
     for state in ("present", "absent"):
-        result = stowage.refusing("records_disagree").server_volume(server="s", volume="v", state=state, timeout=6)
+        result = stowage.refusing("records_disagree").server_volume(server="s", volume="v", state=state)
         assert f"volume attachment delete {records(project)[0]['id']}" in result["msg"]
 
 
@@ -127,7 +127,7 @@ def test_record_only_in_nova(stowage, project, pair):
         json={"os-reset_status": {"status": "available", "attach_status": "detached"}},
     )
     for state in ("present", "absent"):
-        result = stowage.refusing("records_disagree").server_volume(server="s", volume="v", state=state, timeout=6)
+        result = stowage.refusing("records_disagree").server_volume(server="s", volume="v", state=state)
         assert "Nova lists" in result["msg"]
 
 
@@ -140,15 +140,13 @@ def test_holder_that_was_deleted_is_named_and_can_be_removed(stowage, project, p
 
 def test_leftover_reservation_is_named_but_not_removed_without_proof(stowage, project, pair):
     record = reserve_for_nobody(project, pair[1])
-    assert record["id"] in stowage.refusing("stale_attachment").server_volume(server="s", volume="v", timeout=6)["msg"]
+    assert record["id"] in stowage.refusing("stale_attachment").server_volume(server="s", volume="v")["msg"]
     stowage.refusing("stale_attachment").server_volume(server=record["instance"], volume="v", state="absent")
 
 
 def test_attaching_with_no_record(stowage, project, pair):
     act_on(project, pair[1], "os-reserve")
-    assert (
-        "no attachment" in stowage.refusing("stale_attachment").server_volume(server="s", volume="v", timeout=6)["msg"]
-    )
+    assert "no attachment" in stowage.refusing("stale_attachment").server_volume(server="s", volume="v")["msg"]
 
 
 def test_states_that_need_a_person_fail_at_once(stowage, project, pair):

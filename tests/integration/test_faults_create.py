@@ -128,7 +128,7 @@ def test_unfamiliar_passing_state_is_waited_out(stowage, project, status):
     ("knobs", "wish", "code", "words"),
     [
         ({"extend_fail": 1}, {"size": 2}, "resource_error", "error_extending"),
-        ({}, {"size": 10**8}, "rolled_back", "grow it to"),
+        ({"extend_noroom": 1}, {"size": 2}, "rolled_back", "grow it to"),
         ({}, {"volume_type": "elsewhere", "retype": "in_place"}, "rolled_back", "`retype: migrate`"),
         ({"delete_fail": 1}, {"state": "absent"}, "resource_error", "error_deleting"),
         ({"delete_busy": 1}, {"state": "absent"}, "rolled_back", "back to available"),

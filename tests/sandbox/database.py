@@ -59,7 +59,7 @@ def insert_volumes(directory, project_id, user_id, count, prefix):
             ) VALUES (
                 :id, :name, :at, :at, :project, :user, '{BULK_MARK}', 'sandbox@{MAIN}#{MAIN}',
                 (SELECT id FROM volume_types WHERE name = '__DEFAULT__'),
-                1, 'available', 'detached', 'nova', 0, 0, 0, 0, 0
+                1, 'available', 'detached', 'nova', 0, 0, 0, 1, 0
             )
             """,
             rows,

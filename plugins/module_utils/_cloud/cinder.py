@@ -56,12 +56,7 @@ class Cinder(Api):
         if volume.status in ("reserved", "attaching") and (await self.offer()).has(Feature.ATTACHMENT_RECORDS):
             records = await self.attachment_records.where("volume_id", volume.id)
             return [record for record in records if record.status != "detached"]
-        return [
-            AttachmentRecord(
-                {"id": entry.get("attachment_id"), "status": "attached", "volume_id": volume.id, "instance": holder}
-            )
-            for holder, entry in volume.attachments.items()
-        ]
+        return volume.records
 
     async def reason_for_failure(
         self, resource_id: str, *, request_id: str | None = None, since: datetime | None = None

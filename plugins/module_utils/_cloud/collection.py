@@ -62,6 +62,10 @@ class Collection(Generic[R]):
     async def get(self, resource_id: str) -> R | None:
         return next(iter(await self.where("id", resource_id)), None)
 
+    async def get_alone(self, resource_id: str) -> R | None:
+        """At once, in a request of its own."""
+        return next(map(self._kind.record, await self._ask("id", resource_id)), None)
+
     async def where(self, key: str, value: str) -> list[R]:
         """The project's resources whose `key` is exactly `value`."""
         if self._open is None:

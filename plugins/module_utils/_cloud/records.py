@@ -55,6 +55,10 @@ class Record:
     def created_at(self) -> datetime:
         return parse_time(self.json.get("created_at") or self.json["created"])
 
+    @property
+    def updated_at(self) -> datetime:
+        return parse_time(self.json["updated_at"]) if self.json.get("updated_at") else self.created_at
+
     def having(self: _Self, **fields: Any) -> _Self:
         return type(self)(self.json | fields)
 
@@ -120,6 +124,15 @@ class Volume(Stored):
         entries = self.json.get("attachments") or ()
         return {entry.get("server_id") or entry.get("host_name") or "": entry for entry in entries}
 
+    @property
+    def records(self) -> list[AttachmentRecord]:
+        """Those of the completed attachments."""
+        common = {"status": "attached", "volume_id": self.id}
+        return [
+            AttachmentRecord(common | {"id": entry.get("attachment_id"), "instance": entry.get("server_id")})
+            for entry in self.json.get("attachments") or ()
+        ]
+
 
 class Copy(Stored):
     """A snapshot or a backup."""
@@ -181,6 +194,10 @@ class Server(Record):
     @property
     def is_locked(self) -> bool:
         return bool(self.json.get("locked"))
+
+    @property
+    def is_being_deleted(self) -> bool:
+        return self.task in ("deleting", "soft-deleting") or self.status == "DELETED"
 
     @property
     def is_offloaded(self) -> bool:

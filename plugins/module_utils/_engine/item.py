@@ -9,12 +9,13 @@ import asyncio
 import math
 import traceback
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
 from .._clock import backoff, now, time_left, within
 from .._cloud.wire import Reply
-from .._errors import Code, Failure, Passing, Unclear
+from .._errors import Code, Failure, Missing, Passing, Unclear
 from .run import Run
 
 T = TypeVar("T")
@@ -32,6 +33,8 @@ class Pending:
     otherwise: Failure | None = None
     """For a state that is normal only for a moment: what it means once it has lasted `patience` seconds."""
     patience: float = 5
+    is_optional: bool = False
+    """After `patience` seconds it counts as done."""
 
 
 Judge = Callable[[T], Pending | None]
@@ -95,6 +98,11 @@ class Item:
         self._setback, self._setbacks, self._unclear_writes = None, 0, 0
         return reply
 
+    async def write_unless_gone(self, request: Awaitable[Reply]) -> None:
+        """For a write whose target someone else may have just removed, which the next look will show."""
+        with suppress(Missing):
+            await self.write(request)
+
     async def back_off(self, setback: Passing) -> None:
         """Pauses after a write that may work later, or raises it when there is no more hope."""
         self._setback = setback
@@ -129,13 +137,13 @@ class Item:
                 await asyncio.sleep(setback.retry_after)
                 continue
             pending = judge(seen)
-            if pending is None:
+            evidence = pending and (pending.waiting_for, str(pending.otherwise))
+            since = since if evidence == previous else now()
+            has_lasted = pending and now() - since >= min(pending.patience, self.run.timeout / 2)
+            if pending is None or (has_lasted and pending.is_optional):
                 self.waiting_for = "the cloud to answer"
                 return seen
-            evidence = (pending.waiting_for, str(pending.otherwise))
-            if evidence != previous:
-                since = now()
-            elif pending.otherwise and now() - since >= min(pending.patience, self.run.timeout / 2):
+            if has_lasted and pending.otherwise:
                 raise pending.otherwise
             self.waiting_for, previous = pending.waiting_for, evidence
 

@@ -6,12 +6,13 @@
 from __future__ import annotations
 
 import asyncio
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from .._clock import now, within
 from .._cloud.wire import Json
@@ -28,7 +29,7 @@ class Step(Protocol):
 Seen = TypeVar("Seen")
 S = TypeVar("S", bound=Step)
 
-_FRESH = 1.0
+FOREVER = math.inf
 _EXPLAINING = 5.0
 
 
@@ -39,8 +40,8 @@ class Plan(Generic[Seen, S]):
     steps: tuple[S, ...] = ()
     busy: Pending | None = None
     """What has to pass first."""
-    keeps: bool = False
-    """The first step is safe however old the observation is, because the cloud or a protocol checks it."""
+    shelf_life: float = 1
+    """Seconds for which the observation is fresh enough to act on. FOREVER where the cloud or a protocol checks."""
     assumption: str | None = None
     """What check mode takes on trust. It makes the item count as changed."""
 
@@ -105,6 +106,16 @@ class Job(ABC, Generic[Seen, S]):
         self.has_work = False
         await self._explain()
 
+    async def delegate(self, job: Job[Any, Any]) -> None:
+        """Carries out another job as a step of this one."""
+        await job.check()
+        if not job.item.failure:
+            await job.converge()
+        self.item.changed |= job.item.changed
+        if job.item.failure:
+            self.item.request_id = job.item.request_id
+            raise job.item.failure
+
     async def _look(self) -> Seen:
         asked_at = now()
         self.seen = seen = await self.observe()
@@ -131,7 +142,7 @@ class Job(ABC, Generic[Seen, S]):
     async def _converge(self) -> None:
         item = self.item
         seen = self.seen
-        if seen is None or (now() - self._seen_at > _FRESH and not self.plan(seen).keeps):
+        if seen is None or now() - self._seen_at >= self.plan(seen).shelf_life:
             seen = await self._look()
         done: list[S] = []
         while (plan := self.plan(seen)).steps or (plan.busy and self.run.waits):
@@ -148,6 +159,9 @@ class Job(ABC, Generic[Seen, S]):
             except Passing as setback:
                 await item.back_off(setback)
                 judge = None
+            except Failure as refusal:
+                seen = await self._look_past(refusal, step)
+                continue
             is_left_to_the_cloud = judge is not None and len(plan.steps) == 1 and not self.run.waits
             if judge is None or is_left_to_the_cloud:
                 seen = await item.wait(self._look, lambda _seen: None, at_once=True)
@@ -157,10 +171,25 @@ class Job(ABC, Generic[Seen, S]):
                 break
         await self.finish()
 
+    async def _look_past(self, refusal: Failure, step: S) -> Seen:
+        """A refusal that means nothing by itself may come from a change since the last look, such as a rival's."""
+        if refusal.code is not Code.REFUSED:
+            raise refusal
+        seen = await self._look()
+        plan = self.plan(seen)
+        if not plan.busy and plan.steps[:1] == (step,):
+            raise refusal
+        return seen
+
     async def _explain(self) -> None:
         failure = self.item.failure
         if failure and failure.code in (Code.RESOURCE_ERROR, Code.ROLLED_BACK):
             with suppress(Failure, asyncio.TimeoutError):
-                if reason := await within(min(_EXPLAINING, self.run.timeout), self.reason(failure)):
+                # The cloud writes its reason down just after the state that shows the failure.
+                unsaid = Pending("the cloud's reason", patience=1, is_optional=True) if self.item.request_id else None
+                asking = self.item.wait(
+                    lambda: self.reason(failure), lambda said: None if said else unsaid, at_once=True
+                )
+                if reason := await within(min(_EXPLAINING, self.run.timeout), asking):
                     cause = f"{failure.cause} ({reason})"
                     self.item.failure = Failure(failure.code, cause, failure.cure, request_id=failure.request_id)

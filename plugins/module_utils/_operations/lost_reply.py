@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable, Sequence
 from typing import TypeVar
 
-from .._clock import now, time_left
+from .._clock import time_left
 from .._cloud.records import Record
 from .._cloud.wire import Reply
 from .._engine.item import Item, Pending
@@ -31,9 +31,8 @@ async def create_once(
     try:
         return str((await item.write(create))[key]["id"])
     except Unclear as unclear:
-        until = now() + time_to_look(unclear)
-        missing = Pending(f"the {key} to show up after a lost reply")
-        if not await item.wait(look, lambda found: None if found or now() >= until else missing, at_once=True):
+        missing = Pending(f"the {key} to show up after a lost reply", patience=time_to_look(unclear), is_optional=True)
+        if not await item.wait(look, lambda found: None if found else missing, at_once=True):
             raise
         return None
 

@@ -6,7 +6,6 @@
 from __future__ import annotations
 
 import asyncio
-from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
@@ -109,11 +108,9 @@ class AttachmentJob(Job[Seen, Step]):
         self._request_id = None
         match step:
             case ClearMark():
-                with suppress(Missing):
-                    await self.item.write(self._cinder.remove_metadata(volume, MARK))
+                await self.item.write_unless_gone(self._cinder.remove_metadata(volume, MARK))
             case RemoveRecord(record):
-                with suppress(Missing):
-                    await self.item.write(self._cinder.remove_record(record))
+                await self.item.write_unless_gone(self._cinder.remove_record(record))
             case SetDeleteFlag(value):
                 await self.item.write(self._nova.set_delete_flag(server_id, volume.id, value))
             case StopServer():

@@ -10,7 +10,7 @@ from dataclasses import replace
 from ..._cloud.microversions import Feature
 from ..._cloud.records import Server, Volume, is_id
 from ..._engine.item import Pending
-from ..._engine.job import Plan
+from ..._engine.job import FOREVER, Plan
 from ..._errors import Code, Failure, listed, quoted
 from ..._metadata import MARK
 from ..lookup import Named, assumed, not_found
@@ -61,7 +61,7 @@ def plan_attachment(wish: AttachmentWish, seen: Seen, *, is_check: bool = False)
         cause = f"server {server.id} is shelved, so it takes no tagged or multiattach volume"
         raise Failure(Code.NEEDS_A_PERSON, cause, "unshelve it first")
     server_is_busy, volume_is_busy = until_server_is_idle(server), until_attachable(volume, seen.holds, server.id)
-    return Plan(after, (*unmark, attach), server_is_busy or volume_is_busy, keeps=True)
+    return Plan(after, (*unmark, attach), server_is_busy or volume_is_busy, shelf_life=FOREVER)
 
 
 def _features(wish: AttachmentWish, volume: Volume) -> tuple[Feature, ...]:

@@ -98,12 +98,7 @@ class BootJob(Job[Seen, Step]):
 
     async def _bring_about(self, wish: VolumeWish) -> VolumeJob:
         job = VolumeJob(self.run, wish)
-        await job.check()
-        if not job.item.failure:
-            await job.converge()
-        self.item.changed |= job.item.changed
-        if job.item.failure:
-            raise job.item.failure
+        await self.delegate(job)
         return job
 
     async def _boot(self, request: BootRequest) -> None:

@@ -73,7 +73,7 @@ BootPlan = Plan[Seen, Step]
 
 
 def the_server(name: str, seen: Seen) -> Server | None:
-    staying = [server for server in seen.matches if server.task != "deleting"]
+    staying = [server for server in seen.matches if not server.is_being_deleted]
     own = [server for server in staying if server.id == seen.own_id]
     if own or (len(staying) > 1 and any(server.status == "BUILD" for server in staying)):
         return own[0] if own else min(staying, key=lambda server: (server.created_at, server.id))
@@ -84,7 +84,7 @@ def plan_boot(wish: ServerWish, seen: Seen) -> BootPlan:
     server = the_server(wish.name, seen)
     if server is None:
         return _plan_new(wish, seen)
-    healthy = [each for each in seen.matches if each.status != "ERROR" and each.task != "deleting"]
+    healthy = [each for each in seen.matches if each.status != "ERROR" and not each.is_being_deleted]
     if server.id == seen.own_id and (server.status == "ERROR" or older_twin(server.id, healthy)):
         return Plan(seen, (Discard(server.id),), _until_built(server))
     if server.status == "ERROR":

@@ -11,7 +11,6 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import partial
 
-from ..._clock import now
 from ..._cloud.microversions import Feature
 from ..._cloud.records import AttachmentRecord, Server
 from ..._engine.item import Item, Pending
@@ -27,13 +26,15 @@ async def release_reservations(item: Item, volume_ids: Sequence[str], refusal: F
         ghosts = await _ghosts(item, volume_ids[: volume_ids.index(refused[1])])
     else:
         # A rival's boot looks the same until Nova has accepted it.
-        first, until = await _ghosts(item, volume_ids), now() + TIME_TO_ACCEPT_A_BOOT
+        first = await _ghosts(item, volume_ids)
 
         async def remaining() -> list[AttachmentRecord]:
             return [ghost for ghost in await _ghosts(item, volume_ids) if ghost in first]
 
-        unsure = Pending("proof that a reservation was left by the refused boot")
-        ghosts = first and await item.wait(remaining, lambda left: unsure if left and now() < until else None)
+        unsure = Pending(
+            "proof that a reservation was left by the refused boot", patience=TIME_TO_ACCEPT_A_BOOT, is_optional=True
+        )
+        ghosts = first and await item.wait(remaining, lambda left: unsure if left else None)
     await _remove(item, ghosts)
 
 
@@ -53,7 +54,9 @@ async def discard_server(item: Item, server: Server, precious_ids: Collection[st
 
 def _until_gone(server: Server | None) -> Pending | None:
     stays = Failure(Code.ROLLED_BACK, "Nova didn't delete it")
-    return Pending("the failed server to be deleted", None if server.task else stays) if server else None
+    if server is None or server.status == "SOFT_DELETED":
+        return None
+    return Pending("its own server to be deleted", None if server.is_being_deleted else stays)
 
 
 async def _records(item: Item, volume_ids: Collection[str]) -> list[AttachmentRecord]:

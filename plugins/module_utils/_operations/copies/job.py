@@ -6,7 +6,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from ..._cloud.collection import only
@@ -16,7 +15,7 @@ from ..._cloud.wire import Json
 from ..._engine.item import Judge
 from ..._engine.job import Job
 from ..._engine.run import Run
-from ..._errors import Failure, Missing, Passing, quoted
+from ..._errors import Failure, Passing, quoted
 from ..lookup import Named, find_volume
 from ..lost_reply import create_once
 from ..states import judge_deletion
@@ -96,8 +95,7 @@ class CopyJob(Job[Seen, Step]):
         return matches(self.wish, await self.observe())
 
     async def _delete(self, copy_id: str) -> None:
-        with suppress(Missing):
-            await self.item.write(self._cinder.delete_copy(self.wish.noun, copy_id))
+        await self.item.write_unless_gone(self._cinder.delete_copy(self.wish.noun, copy_id))
 
     async def _prune(self, copy: Copy) -> None:
         """The new copy is safe by now, so one that won't go is reported rather than fatal."""

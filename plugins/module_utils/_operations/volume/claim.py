@@ -82,6 +82,9 @@ class Contest:
         self._token = uuid.uuid4().hex
         self._mine: set[str] = set()
         self._withdrawn: set[str] = set()
+        self._committed: set[str] = set()
+        self._in_doubt_until = -math.inf
+        """Until then, a commit or rename that got no reply may still land."""
         self._first_post_at = math.inf
         self._look_until = -math.inf
         self._has_met_the_quota = False
@@ -104,19 +107,29 @@ class Contest:
         except Failure as failure:
             raise self._second_chance(failure) from None
         request_id = self._item.request_id
-        winner = await self.settle(unclear)
-        has_lost = bool(self._withdrawn) and winner not in self._mine
+        winner = await self._decide(unclear)
+        has_lost = bool(self._withdrawn) and winner not in self._mine | self._committed
         if await self._discard_withdrawn() and has_lost:
             self._item.changed = had_changed
-        self._item.request_id = None if has_lost else request_id
+        self._item.request_id = request_id if winner in self._mine else None
         return winner
 
-    async def settle(self, unclear: Unclear | None = None) -> str:
+    async def settle(self) -> str:
+        """For a name that has only claims. One may be this run's, if its create landed late."""
+        winner = await self._decide()
+        await self._discard_withdrawn()
+        return winner
+
+    async def _decide(self, unclear: Unclear | None = None) -> str:
         """Lists the name until a volume is committed, committing a dead run's claim if need be."""
         while True:
+            if now() < self._in_doubt_until:
+                await asyncio.sleep(self._in_doubt_until - now())
             match await self._item.wait(self._look, _until_it_is_time_to_act, at_once=True):
                 case Commit(volume):
-                    if await self._act_on_listing(partial(self._cinder.remove_metadata, volume, CLAIM)):
+                    self._committed.add(volume.id)
+                    is_committed = await self._act_on_listing(partial(self._cinder.remove_metadata, volume, CLAIM))
+                    if is_committed and not (self._mine & self._claims) - {volume.id}:  # or withdraw those first
                         return volume.id
                 case Withdraw(volume):
                     self._withdrawn.add(volume.id)
@@ -164,19 +177,19 @@ class Contest:
 
     async def _act_on_listing(self, write: Callable[[], Awaitable[Reply]]) -> bool:
         """Sends the write only while its listing is fresh enough for it to land within half a lease of that."""
-        may_be_on_its_way = False
         while now() < self._listed_at + LEASE / 4:
             try:
                 await self._item.write(write())
             except Missing:
+                self._in_doubt_until = -math.inf
                 return False
             except Passing as setback:
-                may_be_on_its_way |= isinstance(setback, Unclear)
+                if isinstance(setback, Unclear):
+                    self._in_doubt_until = self._listed_at + LEASE / 2
                 await self._item.back_off(setback)
             else:
+                self._in_doubt_until = -math.inf
                 return True
-        if may_be_on_its_way:
-            await asyncio.sleep(self._listed_at + LEASE / 2 - now())
         return False
 
     async def _discard_withdrawn(self) -> bool:

@@ -5,7 +5,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import replace
 
 from ..._cloud.microversions import Feature
@@ -14,7 +13,7 @@ from ..._cloud.wire import Json, Reply
 from ..._engine.item import Judge
 from ..._engine.job import Job
 from ..._engine.run import Run
-from ..._errors import Failure, Missing, quoted
+from ..._errors import Failure, quoted
 from ..._metadata import CINDERS_OWN, PROTECTED
 from ..lookup import Named, find_volume, resolve
 from ..states import judge_deletion
@@ -112,8 +111,7 @@ class VolumeJob(Job[Seen, Step]):
         self._followed_id = seen.volume.id
         if isinstance(step, Extend):
             await self._growth.begin(seen.volume)
-        with suppress(Missing):  # the next look shows whether the volume or only the key is gone
-            await self.item.write(self._change(step, seen.volume))
+        await self.item.write_unless_gone(self._change(step, seen.volume))
         if isinstance(step, Extend | Retype):
             return lambda seen: judge_change(step, seen.volume)
         return None
@@ -146,8 +144,7 @@ class VolumeJob(Job[Seen, Step]):
         is_the_volume = seen.volume is not None and seen.volume.id == step.volume_id
         if is_the_volume:  # from here on, a new volume of that name is someone else's
             self._followed_id = step.volume_id
-        with suppress(Missing):
-            await self.item.write(self._cinder.delete_volume(step.volume_id, cascade=step.cascade))
+        await self.item.write_unless_gone(self._cinder.delete_volume(step.volume_id, cascade=step.cascade))
         return (lambda seen: judge_deletion("volume", seen.volume)) if is_the_volume else None
 
     async def reason(self, failure: Failure) -> str:

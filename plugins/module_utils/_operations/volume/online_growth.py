@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from functools import partial
 
-from ..._clock import now
 from ..._cloud.nova import Nova
 from ..._cloud.records import Action, Volume, is_id
 from ..._engine.item import Item, Pending
@@ -27,9 +26,8 @@ class GrowthWatch:
             self._earlier_actions[server_id] = {action.id for action in await self._nova.actions(server_id)}
 
     async def confirm(self) -> None:
-        until = now() + _TIME_TO_BEGIN
         for server_id in self._earlier_actions:
-            judge = partial(_judge, server_id, until)
+            judge = partial(_judge, server_id)
             if not await self._item.wait(partial(self._new_actions, server_id), judge, at_once=True):
                 self._item.run.warn(
                     f"Nova shows no sign of passing the new size on to server {server_id}; "
@@ -45,7 +43,7 @@ class GrowthWatch:
         return [await self._nova.action(server_id, action.id) or action for action in new]
 
 
-def _judge(server_id: str, until: float, actions: list[Action]) -> Pending | None:
+def _judge(server_id: str, actions: list[Action]) -> Pending | None:
     for action in actions:
         if action.has_failed:
             raise Failure(
@@ -54,7 +52,6 @@ def _judge(server_id: str, until: float, actions: list[Action]) -> Pending | Non
                 "detach and attach the volume, or hard-reboot the server",
                 request_id=action.id,
             )
-    has_begun = any(action.json.get("events") for action in actions)
-    if (has_begun and all(action.has_ended for action in actions)) or (not has_begun and now() >= until):
-        return None
-    return Pending("Nova to pass the new size on to the server")
+    if not any(action.json.get("events") for action in actions):
+        return Pending("Nova to hear of the new size", patience=_TIME_TO_BEGIN, is_optional=True)
+    return None if all(action.has_ended for action in actions) else Pending("Nova to pass the new size on")

@@ -12,7 +12,7 @@ from ..._cloud.microversions import Feature
 from ..._cloud.records import Volume
 from ..._cloud.wire import Json
 from ..._engine.item import Pending
-from ..._engine.job import Plan
+from ..._engine.job import FOREVER, Plan
 from ..._errors import Code, Failure, listed, quoted
 from ..._metadata import MARK, PREFIX, PROTECTED
 from ..lookup import Named, assumed
@@ -43,7 +43,7 @@ def plan_volume(wish: VolumeWish, seen: Seen, *, is_check: bool = False) -> Volu
     named = seen.named
     if named.claims and not named.volume and not named.is_being_deleted:
         after = Named(named.claims[0]) if wish.is_present else Named()
-        return Plan(replace(seen, named=after), (SettleClaims(),), keeps=True)
+        return Plan(replace(seen, named=after), (SettleClaims(),), shelf_life=FOREVER)
     if not wish.is_present:
         return _plan_deletion(wish, seen)
     if named.volume is None:
@@ -80,7 +80,9 @@ def _plan_creation(wish: VolumeWish, seen: Seen, *, is_check: bool) -> VolumePla
     if source and source.kind == "backup":  # a restore replaces the metadata
         later.append(SetMetadata(fields["metadata"]))
     steps = (Create(fields), *later)
-    return Plan(_after(seen, new, steps), steps, seen.named.unsettled or busy, keeps=True, assumption=assumption)
+    return Plan(
+        _after(seen, new, steps), steps, seen.named.unsettled or busy, shelf_life=FOREVER, assumption=assumption
+    )
 
 
 def _predicted_fields(wish: VolumeWish, seen: Seen) -> Json:

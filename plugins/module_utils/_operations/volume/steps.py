@@ -118,7 +118,12 @@ def has_type(volume: Volume, volume_type: VolumeType) -> bool:
 
 
 def judge_creation(volume: Volume | None) -> Pending | None:
-    return until_ready(volume) if volume else None
+    if volume is None:
+        return None
+    # Cinder says `available` an instant before it records this, and an attach in between crashes in Nova.
+    if volume.status == "available" and volume.json.get("service_uuid", "") is None:
+        return Pending("Cinder to record the volume's back end", patience=2, is_optional=True)
+    return until_ready(volume)
 
 
 def judge_change(step: Extend | Retype, volume: Volume | None) -> Pending | None:

@@ -1,0 +1,97 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The reads and writes behind one orphan's plan."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ..._cloud.records import Copy, Volume
+from ..._cloud.wire import Json
+from ..._engine.item import Judge
+from ..._engine.job import Job, Plan
+from ..._engine.run import Run
+from ..._errors import Failure, quoted
+from ..._metadata import MARK
+from ..copies.job import CopyJob
+from ..copies.wish import CopyWish
+from ..states import judge_deletion
+from .classify import Verdict
+from .plan import Seen, Step, Sweep, fate, plan_orphan
+from .survey import reach
+
+_VERBS = {"marked": "mark", "deleted": "delete", "repaired": "repair"}
+
+
+class OrphanJob(Job[Seen, Step]):
+    def __init__(self, run: Run, verdict: Verdict, sweep: Sweep) -> None:
+        volume = verdict.volume
+        self.fate = fate(verdict, sweep)
+        super().__init__(run, f"{_VERBS[self.fate]} volume {quoted(volume.name)} ({volume.id})", volume.id)
+        self.verdict = verdict
+        self.backup: Copy | None = None
+        self.has_sent_delete = False
+        self._sweep = sweep
+        self._cinder = run.cloud.cinder
+        self._records = verdict.stale_records
+
+    async def observe(self) -> Seen:
+        surveyed = self.verdict.volume
+        seen = Seen(surveyed, self.verdict.snapshot_ids, self._records, self.backup)
+        if self.before is not None and self.fate == "deleted":
+            seen = await self._look_closely(seen)
+        elif self.before is not None:
+            seen = replace(seen, volume=await self._cinder.volumes.get(surveyed.id))
+        self.item.saw(seen.volume.status if seen.volume else "absent", volume_id=surveyed.id)
+        return seen
+
+    async def _look_closely(self, seen: Seen) -> Seen:
+        volume_id = self.verdict.volume.id
+        if self.has_sent_delete:
+            volume = await self._cinder.volumes.get(volume_id)
+            if volume is None or volume.status == "deleting":
+                return replace(seen, volume=volume)
+        snapshots = await self._cinder.snapshots.every(
+            volume_id=volume_id, **reach(all_projects=self.run.options["all_projects"])
+        )
+        # The volume last and by itself, so that as little as can be lies between this read and the delete.
+        return replace(
+            seen,
+            snapshot_ids=frozenset(snapshot.id for snapshot in snapshots if snapshot.volume_id == volume_id),
+            volume=await self._cinder.volumes.get_alone(volume_id),
+        )
+
+    def plan(self, seen: Seen) -> Plan[Seen, Step]:
+        return plan_orphan(self.verdict, self._sweep, seen)
+
+    async def apply(self, step: Step, seen: Seen) -> Judge[Seen] | None:
+        assert seen.volume
+        if step.verb == "back up":
+            self.backup = await self._back_up(seen.volume)
+            return None
+        if step.verb == "mark":
+            await self.item.write_unless_gone(self._cinder.set_metadata(seen.volume.id, {MARK: step.subject}))
+            return None
+        if step.verb == "repair":
+            await self.item.write_unless_gone(self._cinder.remove_record(self._records[0]))
+            self._records = self._records[1:]
+            return None
+        self.has_sent_delete = True
+        await self.item.write_unless_gone(self._cinder.delete_volume(seen.volume.id, cascade=bool(seen.snapshot_ids)))
+        return lambda seen: judge_deletion("volume", seen.volume)
+
+    async def _back_up(self, volume: Volume) -> Copy | None:
+        name = f"before-cleanup-{volume.name[:180] or volume.id}-{self._sweep.now:%Y%m%dT%H%M%SZ}"
+        job = CopyJob(
+            replace(self.run, options={**self.run.options, "wait": True}), CopyWish("backup", name, volume.id)
+        )
+        await self.delegate(job)
+        return job.copy
+
+    async def reason(self, failure: Failure) -> str:
+        return await self._cinder.reason_for_failure(self.verdict.volume.id, request_id=self.item.request_id)
+
+    def view(self, seen: Seen) -> Json:
+        """Cleanup's diff is a list of what goes, made from the result's entries."""
+        return {}

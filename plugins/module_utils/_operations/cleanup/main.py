@@ -1,0 +1,150 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The modules `volume_orphan_info` and `volume_cleanup`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from ..._cloud.wire import Json
+from ..._engine.fleet import carry_out
+from ..._engine.item import Item
+from ..._engine.report import failure_report
+from ..._engine.run import Run
+from ..._errors import Code, Failure, invalid, listed
+from ..._options import Options, Spec, at_least, duration_of
+from ..operation import Operation
+from . import documents
+from .classify import Verdict, classify
+from .findings import Groups, cut_to_fit, entry_for, largest_first, summarise
+from .job import OrphanJob
+from .mark import timestamp
+from .plan import Sweep, fate, has_changed
+from .policy import KINDS, OPTIONS, SCOPES, Policy, policy_from, prices_from
+from .survey import take_survey
+
+_CLEANUP_OPTIONS: Spec = {
+    "grace": {"type": "str", "default": "7d"},
+    "max_count": {"type": "int", "default": 50},
+    "max_size": {"type": "int"},
+    "backup_first": {"type": "bool", "default": False},
+}
+_ACTED = ("deleted", "repaired", "marked")
+_LONGEST_DIFF = 200
+
+
+async def _report(run: Run) -> Json:
+    policy, prices = policy_from(run.options, KINDS), prices_from(run.options["price"])
+    item = Item(run, "look for orphans")
+    if not (found := await item.attempt(_find(run, policy))):
+        return {"changed": False, **failure_report([item])}
+    verdicts, now = found
+    orphans = [entry_for(verdict, prices) for verdict in verdicts if not verdict.reason]
+    kept = [entry_for(verdict, prices) for verdict in verdicts if verdict.reason]
+    return {"changed": False, **_publish(run, orphans, {"orphans": orphans, "kept": kept}, now)}
+
+
+async def _clean_up(run: Run) -> Json:
+    options = run.options
+    if not options["whole_project"] and all(options[name] is None for name in SCOPES):
+        raise invalid("there is no scope", "give `name_pattern`, `metadata`, `volumes` or `whole_project: true`")
+    policy, prices = policy_from(options, ("duplicate", "failed")), prices_from(options["price"])
+    grace = duration_of(options, "grace") or timedelta()
+    for cap in ("max_count", "max_size"):
+        at_least(options, cap, 0)
+    item = Item(run, "clean up")
+    if not (found := await item.attempt(_find(run, policy))):
+        return {"changed": False, **failure_report([item])}
+    verdicts, now = found
+    sweep = Sweep(now, grace, options["backup_first"])
+    _check_caps(options, [verdict for verdict in verdicts if fate(verdict, sweep) == "deleted"])
+    jobs = {v.volume.id: OrphanJob(run, v, sweep) for v in verdicts if fate(v, sweep) in _ACTED}
+    await carry_out(run, list(jobs.values()))
+    groups: dict[str, list[Json]] = {name: [] for name in (*_ACTED, "kept")}
+    orphans = []
+    for verdict in verdicts:
+        job = jobs.get(verdict.volume.id)
+        entry = entry_for(verdict, prices) | ({"backup_id": job.backup.id} if job and job.backup else {})
+        outcome = _outcome(job) if job else fate(verdict, sweep)
+        if outcome == "marked":
+            entry["delete_after"] = timestamp(now + grace)
+        groups.get(outcome, groups["kept"]).append(entry if outcome in _ACTED else entry | {"reason": outcome})
+        orphans += [] if verdict.reason else [entry]
+    items = [job.item for job in jobs.values()]
+    result = {"changed": any(each.changed for each in items), **failure_report(items)}
+    return result | _publish(run, orphans, groups, now) | ({"diff": _diff(groups)} if run.wants_diff else {})
+
+
+async def _find(run: Run, policy: Policy) -> tuple[list[Verdict], datetime]:
+    options = run.options
+    if options["report_dir"]:
+        documents.prepare(options["report_dir"])
+    survey = await take_survey(run.cloud, all_projects=options["all_projects"])
+    if not options["all_projects"]:
+        policy = replace(policy, scope=replace(policy.scope, project_id=await run.cloud.project_id()))
+    for name in sorted(SCOPES):
+        if options[name] is not None and not options[name]:
+            run.warn(f"`{name}` is blank, so it selects nothing.")
+    if unknown := (policy.scope.ids or frozenset()) - {volume.id for volume in survey.volumes}:
+        run.warn(f"These volumes don't exist, or are another project's: {listed(unknown)}.")
+    return largest_first(classify(survey, policy)), survey.now
+
+
+def _check_caps(options: Options, doomed: Sequence[Verdict]) -> None:
+    amounts = {"max_count": (len(doomed), "volumes"), "max_size": (sum(v.volume.size for v in doomed), "GiB")}
+    for cap, (amount, unit) in amounts.items():
+        if options[cap] is not None and amount > options[cap]:
+            raise Failure(Code.CAP_EXCEEDED, f"this run would delete {amount} {unit}, and `{cap}` is {options[cap]}")
+
+
+def _outcome(job: OrphanJob) -> str:
+    """As `fate`, but for what came of it."""
+    if job.item.failure:
+        return f"Cleanup failed: {job.item.failure.cause}."
+    if job.fate != "deleted" or job.run.is_check or job.seen is None:
+        return job.fate
+    is_going = job.seen.volume is None or job.seen.volume.status == "deleting"
+    if is_going or (job.has_sent_delete and job.item.changed and not has_changed(job.verdict, job.seen)):
+        return "deleted"
+    return "It was used or changed after the listing."
+
+
+def _publish(run: Run, orphans: Sequence[Json], groups: Groups, now: datetime) -> Json:
+    options = run.options
+    summary = summarise(orphans, groups, now, is_priced=options["price"] is not None)
+    if options["price"] is not None and (unpriced := {e["volume_type"] for e in orphans if "monthly_cost" not in e}):
+        run.warn(f"`price` has no `default` and none for {listed(unpriced)}, so the cost leaves those out.")
+    result: Json = (
+        {**groups, "summary": summary | {"left_out": 0}} if options["full_result"] else cut_to_fit(groups, summary)
+    )
+    if options["report_dir"]:
+        result["report_files"] = documents.write(options["report_dir"], groups, summary, is_check=run.is_check)
+    if left_out := result["summary"]["left_out"]:
+        rest = f"see {result['report_files'][1]}" if options["report_dir"] else "set `report_dir`"
+        run.warn(f"To fit AWX's limit the result leaves out {left_out} entries; for all, {rest} or set `full_result`.")
+    return result
+
+
+def _diff(groups: Groups) -> list[Json]:
+    """Each volume is a line that is taken away."""
+    headers = {"deleted": "deleted now", "marked": "marked for deletion", "repaired": "freed from a deleted server"}
+    diffs = []
+    for name, header in headers.items():
+        lines = [
+            f"{documents.one_line(entry['name'])[:80]} ({entry['id']}), {entry['size']} GiB, {entry['kind']}"
+            + (f", after {entry['delete_after']}" if name == "marked" else "")
+            for entry in groups[name][:_LONGEST_DIFF]
+        ]
+        lines += [f"and {rest} more"] if (rest := len(groups[name]) - len(lines)) else []
+        if lines:
+            diffs.append(
+                {"before_header": header, "after_header": header, "before": "\n".join([*lines, ""]), "after": ""}
+            )
+    return diffs
+
+
+REPORT = Operation("look for orphans", OPTIONS, _report, kept_blank=SCOPES)
+CLEANUP = Operation("clean up", OPTIONS | _CLEANUP_OPTIONS, _clean_up, kept_blank=SCOPES)

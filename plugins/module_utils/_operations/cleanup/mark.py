@@ -1,0 +1,35 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The dated notice that a volume will be deleted."""
+
+from __future__ import annotations
+
+import json
+from datetime import datetime
+
+from ..._cloud.records import Volume, parse_time
+from ..._metadata import MARK
+
+
+def timestamp(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%dT%H:%M:%SZ}"
+
+
+def mark_for(volume: Volume, kind: str, delete_after: datetime) -> str:
+    return json.dumps(_subject(volume, kind) | {"delete_after": timestamp(delete_after)}, separators=(",", ":"))
+
+
+def marked_until(volume: Volume, kind: str) -> datetime | None:
+    """None without a mark, and for a void one: it is unreadable, a copy, or older than the volume's last use."""
+    if MARK not in volume.metadata:
+        return None
+    try:
+        mark = json.loads(volume.metadata[MARK])
+        return parse_time(mark["delete_after"]) if _subject(volume, kind).items() <= mark.items() else None
+    except (ValueError, KeyError, TypeError, AttributeError):
+        return None
+
+
+def _subject(volume: Volume, kind: str) -> dict[str, object]:
+    return {"v": 1, "id": volume.id, "kind": kind, "updated_at": volume.json.get("updated_at")}

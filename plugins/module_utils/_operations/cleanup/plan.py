@@ -1,0 +1,104 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""What cleanup does about one orphan, given the survey's verdict and a later look at the volume."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from ..._cloud.records import AttachmentRecord, Copy, Volume
+from ..._engine.item import Pending
+from ..._engine.job import FOREVER, Plan
+from ..._metadata import MARK
+from .classify import Verdict, is_untouched
+from .mark import mark_for
+
+# Cinder frees a volume just before it calls the backup available.
+_BACKUP_EPILOGUE = timedelta(seconds=2)
+
+
+@dataclass(frozen=True)
+class Sweep:
+    now: datetime
+    grace: timedelta = timedelta(days=7)
+    backup_first: bool = False
+
+
+@dataclass(frozen=True)
+class Seen:
+    volume: Volume | None
+    snapshot_ids: frozenset[str] = frozenset()
+    records: tuple[AttachmentRecord, ...] = ()
+    """The stale ones that are left."""
+    backup: Copy | None = None
+    """This run's own."""
+
+
+@dataclass(frozen=True)
+class Step:
+    verb: str
+    """`mark`, `repair`, `back up` or `delete`."""
+    subject: str
+
+    def __str__(self) -> str:
+        return f"{self.verb} it"
+
+
+def fate(verdict: Verdict, sweep: Sweep) -> str:
+    """`marked`, `deleted` or `repaired`, or else the reason why it is kept."""
+    if verdict.reason:
+        return verdict.reason
+    if verdict.kind == "stuck":
+        return "Cleanup resets no state."
+    if verdict.kind == "stale_attachment":
+        return "repaired"
+    if _needs_backup(verdict, sweep) and verdict.volume.status != "available":
+        return f"In state {verdict.volume.status} it can't be backed up first."
+    if not sweep.grace or (verdict.delete_after and verdict.delete_after <= sweep.now):
+        return "deleted"
+    return "It is marked, and its day hasn't come." if verdict.delete_after else "marked"
+
+
+def plan_orphan(verdict: Verdict, sweep: Sweep, seen: Seen) -> Plan[Seen, Step]:
+    volume, its_fate = seen.volume, fate(verdict, sweep)
+    if volume is None:
+        return Plan(seen)
+    if its_fate == "repaired":
+        return Plan(replace(seen, records=()), tuple(Step("repair", record.id) for record in seen.records))
+    if its_fate == "marked":
+        # The mark names the state that was judged, so it is void if the volume has been used since.
+        mark = mark_for(verdict.volume, verdict.kind or "", sweep.now + sweep.grace)
+        is_done = volume.metadata.get(MARK) != verdict.volume.metadata.get(MARK)
+        return Plan(seen, () if is_done else (Step("mark", mark),), shelf_life=FOREVER)
+    if volume.status == "deleting":
+        return Plan(seen, busy=Pending("the volume to be deleted"))
+    if its_fate != "deleted" or has_changed(verdict, seen):
+        return Plan(seen)
+    backup = (Step("back up", volume.id),) if _needs_backup(verdict, sweep) and not seen.backup else ()
+    return Plan(Seen(None), (*backup, Step("delete", volume.id)), shelf_life=0)
+
+
+def has_changed(verdict: Verdict, seen: Seen) -> bool:
+    """Any sign of life since the survey saves the volume."""
+    then, now = verdict.volume, seen.volume
+    if now is None:
+        return False
+    last_allowed = seen.backup.updated_at + _BACKUP_EPILOGUE if seen.backup else then.updated_at
+    return (
+        now.updated_at > last_allowed
+        or seen.snapshot_ids != verdict.snapshot_ids
+        or _traits(now, then) != _traits(then, then)
+    )
+
+
+def _traits(volume: Volume, surveyed: Volume) -> tuple[object, ...]:
+    # A mark that another cleanup added is no sign of life, while one that was cleared is.
+    metadata = {key: value for key, value in volume.metadata.items() if key != MARK or MARK in surveyed.metadata}
+    return volume.status, volume.name, volume.project_id, volume.group_id, volume.attachments, metadata
+
+
+def _needs_backup(verdict: Verdict, sweep: Sweep) -> bool:
+    """A volume whose creation failed has nothing to save."""
+    return sweep.backup_first and not (verdict.volume.status == "error" and is_untouched(verdict.volume))
