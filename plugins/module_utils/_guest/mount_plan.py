@@ -1,0 +1,112 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Deciding, without touching anything, what it takes to mount a volume, or why that would be unsafe."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from .disks import Disk, names_volume, stable_path
+from .errors import GuestError
+from .filesystems import TYPES, Content
+from .fstab import Entry
+from .mounts import Mount, is_within, mount_at
+from .options import MountWish
+
+_DEVICE_TIMEOUT = "x-systemd.device-timeout"
+
+
+@dataclass(frozen=True)
+class Seen:
+    """The host, as far as it bears on one mount."""
+
+    disk: Disk | None  # None while the volume is yet to be attached
+    content: Content = Content()  # noqa: RUF009 (frozen)
+    mounts: tuple[Mount, ...] = ()
+    fstab: tuple[Entry, ...] = ()
+    missing_sources: frozenset[str] = frozenset()  # fstab's by-id paths that lead nowhere
+    holds_files: bool = False
+
+
+@dataclass(frozen=True)
+class MountPlan:
+    entry: Entry
+    format: bool = False
+    mount: bool = False
+    remount: bool = False
+    obsolete: tuple[Entry, ...] = ()  # left in fstab for this directory by volumes that are gone
+
+
+def plan_mount(volume_id: str, wish: MountWish, seen: Seen) -> MountPlan:
+    def refuse(code: str, reason: str) -> GuestError:
+        return GuestError(code, f"Won't mount volume {volume_id} on {wish.path}: {reason}.", volume_id)
+
+    own = [mount for mount in seen.mounts if seen.disk and mount.device == seen.disk.name]
+    current = mount_at(wish.path, seen.mounts)
+    if current and not (current in own and current.is_whole):
+        raise refuse("mount_point_taken", f"{current.device or current.fstype} is mounted there; unmount it first")
+    if current:
+        signatures: tuple[str, ...] = (current.fstype,)
+    else:
+        signatures = seen.content.signatures
+        if obstacle := _obstacle_to_mounting(volume_id, wish, seen, own):
+            raise refuse(*obstacle)
+    if obstacle := _obstacle_in_content(wish, seen, signatures):
+        raise refuse(*obstacle)
+
+    source = (seen.disk and stable_path(seen.disk, volume_id)) or f"/dev/disk/by-id/*{volume_id}"
+    entry = fstab_entry(source, wish, signatures[0] if signatures else wish.fstype or "ext4")
+    listed = [other for other in seen.fstab if other.target == wish.path]
+    if current:
+        return MountPlan(entry, remount=[other.options for other in listed] != [entry.options])
+    obsolete = tuple(other for other in listed if not names_volume(other.source, volume_id))
+    return MountPlan(entry, format=not signatures, mount=True, obsolete=obsolete)
+
+
+def _obstacle_to_mounting(volume_id: str, wish: MountWish, seen: Seen, own: list[Mount]) -> tuple[str, str] | None:
+    if own:
+        return "mounted_elsewhere", f"it is mounted on {own[0].target}; release it first"
+    for entry in seen.fstab:
+        is_own = names_volume(entry.source, volume_id)
+        if is_own and entry.target != wish.path:
+            return "mounted_elsewhere", f"/etc/fstab mounts it on {entry.target}; remove that line"
+        if not is_own and entry.target == wish.path and entry.source not in seen.missing_sources:
+            return "mount_point_taken", f"/etc/fstab mounts {entry.source} there; remove that line"
+    if below := [mount.target for mount in seen.mounts if is_within(mount.target, wish.path)]:
+        return "would_hide", f"that would hide the mount on {below[0]}; unmount it first"
+    if seen.holds_files and not wish.hide_existing:
+        return "would_hide", "that would hide the files that are there; move them, or set hide_existing"
+    return None
+
+
+def _obstacle_in_content(wish: MountWish, seen: Seen, signatures: tuple[str, ...]) -> tuple[str, str] | None:
+    if signatures:
+        wanted = (wish.fstype,) if wish.fstype else TYPES
+        if len(signatures) == 1 and signatures[0] in wanted:
+            return None
+        return "holds_other_data", (
+            f"it holds {' and '.join(signatures)}, not {' or '.join(wanted)}, and a disk with a signature is never "
+            "formatted; correct the entry, or wipe the disk yourself"
+        )
+    if seen.disk is None:
+        return None
+    if wish.format == "never":
+        return "no_filesystem", "it has no filesystem, and format is never"
+    if seen.disk.is_readonly:
+        return "no_filesystem", "it has no filesystem and is read-only"
+    if wish.format == "blank" and not seen.content.has_zeroed_edges:
+        return "holds_other_data", "it holds data of no known kind; if that is worthless, set format: no_signature"
+    return None
+
+
+def fstab_entry(source: str, wish: MountWish, fstype: str) -> Entry:
+    options = [*wish.mount_options, "nofail"]
+    if fstype == "xfs":
+        options.append("nouuid")  # a clone has its source's UUID, and XFS would refuse to mount both
+    if not any(option.startswith(f"{_DEVICE_TIMEOUT}=") for option in options):
+        options.append(f"{_DEVICE_TIMEOUT}=30s")
+    if not {"_netdev", "noauto"} & set(options):
+        # With nofail alone, services may start before the mount and write to the directory beneath it.
+        options.append("x-systemd.before=local-fs.target")
+    return Entry(source, wish.path, fstype, ",".join(dict.fromkeys(options)), "0", "0" if fstype == "xfs" else "2")

@@ -1,0 +1,44 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The role `provision`, once its volumes exist."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ...module_utils._guest.discovery import describe_device
+from ...module_utils._guest.options import invalid
+from .description import Entry, Host, Json
+
+
+def plan_provision(host: Host, volumes: Sequence[Json], devices: Sequence[Json] = ()) -> Json:
+    """`volumes` are in the order of the host's entries, and `devices` is what the guest has reported so far."""
+    pairs = list(zip(host["entries"], volumes, strict=True))
+    reported = {device["volume_id"]: device for device in devices if device["volume_id"]}
+    return {
+        # In check mode a new volume has no id yet.
+        "attachments": [entry["attachment"] | {"volume": volume["id"] or entry["name"]} for entry, volume in pairs],
+        "mounts": [mount_request(entry, volume) for entry, volume in pairs if entry["mount"]],
+        "raw": [_disk(volume) for entry, volume in pairs if entry["needs_login"] and not entry["mount"]],
+        "devices": {entry["name"]: _device(volume) | reported.get(volume["id"], {}) for entry, volume in pairs},
+    }
+
+
+def mount_request(entry: Entry, volume: Json) -> Json:
+    if volume["is_multiattach"] and not entry["mount_shared"]:
+        raise invalid(
+            f"Volume {entry['name']} is multiattach, and two servers that mount it would ruin its filesystem; "
+            "leave out its mount, or set mount_shared on the one host that is to mount it."
+        )
+    # A blank encrypted volume reads as noise, not as zeros.
+    defaults = {"format": "no_signature"} if volume.get("is_encrypted") else {}
+    return defaults | (entry["mount"] or {}) | _disk(volume)
+
+
+def _disk(volume: Json) -> Json:
+    return {"id": volume["id"], "min_size": volume["size"]}
+
+
+def _device(volume: Json) -> Json:
+    return describe_device(volume["id"], None) | {"size": volume["size"], "mount": None, "fstype": None}
