@@ -1,0 +1,3 @@
+---
+# No entry point is listed, since each would add a validation task to every host of every role.
+argument_specs: {}

@@ -1,0 +1,59 @@
+---
+- name: Read the host's description
+  ansible.builtin.import_tasks: ../../common/tasks/describe.yml
+
+- name: Change the cloud
+  when: _common_host.entries | length > 0
+  delegate_to: "{{ _common_delegate }}"
+  become: false
+  vars:
+    ansible_become: false  # in inventory it would beat the keyword
+  block:
+    - name: Find the server
+      stowage.openstack.volume_info:
+        cloud: "{{ stowage_cloud or omit }}"
+        timeout: "{{ stowage_timeout or omit }}"
+        server: "{{ _common_host.server }}"
+        volumes: []
+      register: _provision_server
+
+    - name: Create and grow the volumes
+      stowage.openstack.volume:
+        cloud: "{{ stowage_cloud or omit }}"
+        timeout: "{{ stowage_timeout or omit }}"
+        volumes: "{{ _common_host.entries | map(attribute='volume') | list }}"
+      register: _provision_volumes
+
+    - name: Attach the volumes
+      stowage.openstack.server_volume:
+        cloud: "{{ stowage_cloud or omit }}"
+        timeout: "{{ stowage_timeout or omit }}"
+        server: "{{ _provision_server.server.id | default(_common_host.server) }}"
+        attachments: "{{ _provision_plan.attachments }}"
+
+# In check mode the server may be yet to be made.
+- name: Work in the guest
+  when: _provision_server.server is defined
+  become: true
+  block:
+    - name: Find the raw disks
+      stowage.openstack.volume_device_info:
+        volumes: "{{ _provision_plan.raw }}"
+        timeout: "{{ stowage_timeout or omit }}"
+      when: _provision_plan.raw | length > 0
+      register: _provision_raw
+
+    - name: Format, mount and grow the filesystems
+      stowage.openstack.volume_mount:
+        volumes: "{{ _provision_plan.mounts }}"
+        timeout: "{{ stowage_timeout or omit }}"
+      when: _provision_plan.mounts | length > 0
+      register: _provision_mounted
+
+- name: Set stowage_devices
+  ansible.builtin.set_fact:  # noqa: var-naming[no-role-prefix]
+    stowage_devices: >-
+      {{ (_common_host | stowage.openstack.role_plan(
+            'provision',
+            volumes=_provision_volumes.volumes | default([]),
+            devices=_provision_raw.devices | default([]) + _provision_mounted.devices | default([]))).devices }}

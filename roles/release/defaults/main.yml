@@ -1,0 +1,2 @@
+---
+stowage_release_delete: false  # noqa: var-naming[no-role-prefix]

@@ -1,0 +1,8 @@
+---
+galaxy_info:
+  author: The stowage.openstack maintainers
+  description: Unmount and detach volumes
+  license: GPL-3.0-or-later
+  min_ansible_version: "2.16"
+dependencies:
+  - role: stowage.openstack.common

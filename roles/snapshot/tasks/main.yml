@@ -1,0 +1,27 @@
+---
+- name: Read the host's description
+  ansible.builtin.import_tasks: ../../common/tasks/describe.yml
+
+- name: Look up the server and the volumes
+  ansible.builtin.import_tasks: ../../common/tasks/look_up.yml
+  when: _common_host.entries | length > 0
+
+- name: Plan the copies
+  ansible.builtin.set_fact:
+    _snapshot_plan: >-
+      {{ _common_host | stowage.openstack.role_plan(
+           'snapshot',
+           server=_common_server.server | default(none),
+           volumes=_common_volumes.volumes | default([]),
+           series=stowage_snapshot_series,
+           freeze_timeout=stowage_snapshot_freeze_timeout,
+           stamp=now(utc=true, fmt='%Y%m%dT%H%M%SZ')) }}
+
+- name: Say why this host copies nothing
+  ansible.builtin.debug:
+    msg: None of its volumes has a snapshot or backup schedule that this run selects and that this host takes.
+  when: _snapshot_plan.take | length == 0
+
+- name: Copy the volumes
+  ansible.builtin.include_tasks: copy.yml
+  when: _snapshot_plan.take | length > 0

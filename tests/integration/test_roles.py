@@ -1,0 +1,202 @@
+"""The roles' cloud halves, with no guest to log in to. tests/guest has the rest."""
+
+import pytest
+
+from tests.ansible_run import run_playbook
+
+SHARED = {"name": "quorum", "size": 1, "volume_type": "multiattach"}
+MOUNTED = {"name": "data", "size": 1, "mount": "/srv/data"}
+
+
+@pytest.fixture
+def logins(tmp_path):
+    """Gets a line for each attempt to log in to a host."""
+    (tmp_path / "logins").touch()
+    return tmp_path / "logins"
+
+
+@pytest.fixture
+def role(project, logins):
+    """Runs a role's playbook. The keywords are variables, less their prefix stowage_. No host can be reached."""
+    ssh = logins.with_name("ssh")
+    ssh.write_text(f"#!/bin/sh\necho >> '{logins}'\nexit 255\n")
+    ssh.chmod(0o755)
+    # Were the cloud's tasks to use become, this would fail them.
+    everywhere = {"ansible_ssh_executable": str(ssh), "ansible_become": True, "ansible_become_exe": "/bin/false"}
+
+    def run(name, inventory, /, ok=True, check=False, **variables):
+        hosts = {
+            host: given if isinstance(given, dict) else {"stowage_volumes": given} for host, given in inventory.items()
+        }
+        project.calls.clear()
+        return run_playbook(
+            project,
+            f"stowage.openstack.{name}",
+            inventory={"all": {"hosts": hosts, "vars": everywhere | {"ansible_become_user": "nobody"}}},
+            extra_vars={f"stowage_{key}": value for key, value in variables.items()},
+            ok=ok,
+            check=check,
+        )
+
+    return run
+
+
+def holders(project):
+    return {volume["name"]: {held["server_id"] for held in volume["attachments"]} for volume in project.volumes()}
+
+
+def attached(project, name, *servers, **body):
+    volume_id = project.volume(name, **body)
+    for server in servers:
+        project.attach(server, volume_id)
+    return volume_id
+
+
+def listed(project, kind):
+    return project.api.get("volume", f"/{kind}/detail")[kind]
+
+
+def test_provision_takes_raw_volumes_from_nothing_to_attached_with_no_login(project, role, logins):
+    db1, db2 = project.servers("db1", "vm-2")
+    inventory = {
+        "db1": [{"name": "db1-data", "size": "2", "tag": "data"}, SHARED],
+        "db2": {"openstack": {"id": db2}, "stowage_volumes": [SHARED]},
+        "web": {},
+    }
+    blank = {"hosts": "", "only": "", "cloud": "", "server": None, "delegate": "", "timeout": None}
+    variables = blank | {"volume_defaults": {"volume_type": "fast", "fstype": "xfs"}}
+
+    assert role("provision", inventory, check=True, **variables).changed
+    assert not project.writes
+
+    first = role("provision", inventory, **variables)
+    assert holders(project) == {"db1-data": {db1}, "quorum": {db1, db2}}
+    (data,) = project.volumes("db1-data")
+    assert (data["size"], data["volume_type"]) == (2, "fast")
+    assert len(project.logins) == 1
+    facts = {task["host"]: task["result"] for task in first.tasks if task["task"] == "Set stowage_devices"}
+    assert facts["db1"]["ansible_facts"]["stowage_devices"]["db1-data"]["volume_id"] == data["id"]
+    assert facts["web"]["ansible_facts"]["stowage_devices"] == {}
+
+    inventory["db1"].pop()  # an entry that is removed removes nothing
+    assert not role("provision", inventory, **variables).changed
+    assert not project.writes
+    assert not logins.read_text()
+
+
+def test_provision_refuses_each_hosts_mistake_before_any_write(project, role):
+    project.server("shared")
+    project.volume("quorum", volume_type="multiattach")
+    inventory = {
+        "no-server": [{"name": "a", "size": 1}],
+        "typo": [{"name": "b", "size": 1, "mountpoint": "/srv"}],
+        "shared": [SHARED | {"mount": "/srv/quorum"}],
+    }
+    messages = {task["host"]: task["result"]["msg"] for task in role("provision", inventory, ok=False).failed}
+    assert 'no server "no-server"' in messages["no-server"]
+    assert "has no option mountpoint" in messages["typo"]
+    assert "quorum is multiattach" in messages["shared"]
+    assert not project.writes
+
+
+def test_check_mode_allows_for_a_server_that_is_yet_to_be_made(project, role, logins):
+    assert role("provision", {"db1": [MOUNTED]}, check=True).changed
+    assert not project.writes
+    assert not logins.read_text()
+
+
+def test_release_acts_on_the_names_given_and_deletes_only_when_told(project, role):
+    db1, db2 = project.servers("db1", "db2")
+    attached(project, "a", db1), attached(project, "b", db1), attached(project, "c", db2)
+    project.volume("unlisted")
+    inventory = {"db1": ["a", "b"], "db2": ["c"]}
+
+    assert "stowage_only names" in role("release", inventory, only=" ", ok=False).output
+    assert len(role("release", inventory, only="a", release_delete="yes", check=True).changed) == 2
+    assert not project.writes
+
+    role("release", inventory, only="a\nc\n", release_delete="no")
+    assert holders(project) == {"a": set(), "b": {db1}, "c": set(), "unlisted": set()}
+
+    role("release", inventory, only="a, b, unlisted", release_delete="yes")
+    assert holders(project) == {"c": set(), "unlisted": set()}
+    assert not role("release", inventory, only="a, b, unlisted", release_delete="yes").changed
+
+
+def test_release_keeps_what_may_be_mounted_on_a_host_that_it_cannot_reach(project, role):
+    db1, db2 = project.servers("db1", "db2")
+    attached(project, "data", db1), attached(project, "forgotten", db2)
+    refused = role("release", {"db1": [MOUNTED], "db2": []}, only="data,forgotten", ok=False)
+    assert "Can't reach db1" in refused.output
+    assert "Can't reach db2" in refused.output
+    assert not project.writes
+
+
+def test_move_checks_the_destination_and_the_source_first(project, role):
+    old, _, locked = project.servers("old", "new", "locked")
+    project.server_action(locked, {"lock": None})
+    attached(project, "data", old)
+    inventory = {"new": ["data"], "locked": ["data"], "absent": ["data"]}
+    messages = {task["host"]: task["result"]["msg"] for task in role("move", inventory, only="data", ok=False).failed}
+    assert "set stowage_move_from" in messages["new"]
+    assert "is locked" in messages["locked"]
+    assert 'no server "absent"' in messages["absent"]
+    assert not project.writes
+
+
+def test_move_resumes_and_leaves_a_shared_volumes_other_servers_alone(project, role):
+    old, new, peer = project.servers("vm-old", "new", "peer")
+    attached(project, "data", old), attached(project, "quorum", old, peer, volume_type="multiattach")
+    inventory = {"old": {"stowage_server": "vm-old", "stowage_volumes": ["data", SHARED]}, "new": ["data", SHARED]}
+    variables = {"only": "data,quorum", "move_from": "old", "move_stop_source": ""}
+
+    assert role("move", inventory, check=True, **variables).changed
+    assert not project.writes
+
+    project.inject(method="POST", path="os-volume_attachments", status=403)
+    role("move", inventory, ok=False, **variables)
+    assert holders(project) == {"data": set(), "quorum": {peer}}
+
+    project.heal()
+    role("move", inventory, **variables)
+    assert holders(project) == {"data": {new}, "quorum": {new, peer}}
+    assert project.show_server(old)["status"] == "ACTIVE"
+
+
+def test_move_takes_a_volume_that_a_deleted_server_still_holds(project, role):
+    old, new = project.servers("old", "new")
+    volume_id = project.volume("data")
+    project.delete_server(old)
+    record = {"attachment": {"volume_uuid": volume_id, "instance_uuid": old}}
+    project.api.post("volume", "/attachments", json=record, version="3.44")
+    role("move", {"new": ["data"]}, only="data")
+    assert holders(project) == {"data": {new}}
+
+
+def test_snapshot_keeps_each_schedule_and_copies_a_shared_volume_once(project, role, logins):
+    db1, db2 = project.servers("db1", "db2")
+    data, log = attached(project, "data", db1), attached(project, "log", db1)
+    quorum = attached(project, "quorum", db1, db2, volume_type="multiattach")
+    shared = SHARED | {"snapshot": {"series": "nightly", "taken_by": "db2"}}
+    own = [
+        {"name": "data", "snapshot": {"series": "nightly", "keep": "1"}},
+        {"name": "log", "backup": {"series": "weekly", "keep": 1}},
+    ]
+    inventory = {"db1": [*own, shared], "db2": [shared]}
+
+    assert role("snapshot", inventory, check=True).changed
+    assert not project.writes
+
+    role("snapshot", inventory, snapshot_series="", snapshot_freeze_timeout=None)
+    first = {snapshot["volume_id"]: snapshot["id"] for snapshot in listed(project, "snapshots")}
+    assert first.keys() == {data, quorum}
+    (backup,) = listed(project, "backups")
+    assert (backup["volume_id"], backup["status"]) == (log, "available")
+    assert backup["snapshot_id"]
+
+    role("snapshot", inventory, snapshot_series="nightly")
+    snapshots = listed(project, "snapshots")
+    assert sorted(snapshot["volume_id"] for snapshot in snapshots) == sorted([data, quorum, quorum])
+    assert first[data] not in {snapshot["id"] for snapshot in snapshots}
+    assert listed(project, "backups") == [backup]
+    assert not logins.read_text()
