@@ -219,11 +219,13 @@ class Contest:
                 return
             try:
                 if volume.status != "deleting":
-                    await self._item.write(self._cinder.delete_volume(volume_id))
-            except Missing:
-                return
+                    await self._item.write_unless_gone(self._cinder.delete_volume(volume_id))
             except Passing as setback:
                 await self._item.back_off(setback)
+            except Failure:
+                # An earlier delete, whose reply was lost, may have landed since the look.
+                if (volume := await look()) and volume.status != "deleting":
+                    raise
             else:
                 await self._item.wait(look, lambda volume: judge_deletion("volume", volume))
                 return
