@@ -1,0 +1,7 @@
+.PHONY: simulate chaos
+
+simulate: setup
+	PYTHONPATH=$(ANSIBLE_COLLECTIONS_PATH) python -m tests.simulation $(ARGS)
+
+chaos: sandbox-setup
+	PYTHONPATH=$(ANSIBLE_COLLECTIONS_PATH) python -m tests.chaos $(ARGS)
