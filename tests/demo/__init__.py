@@ -1,0 +1,1 @@
+"""A first look at the collection, on the sandbox."""

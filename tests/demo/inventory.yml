@@ -1,0 +1,17 @@
+---
+# Two database servers, each with a disk of its own, and one disk that both share.
+# The hosts are named as their servers are in OpenStack. `openstack volume type list` shows your cloud's types.
+database:
+  hosts:
+    db1:
+    db2:
+  vars:
+    stowage_volumes:
+      # Add `mount: /var/lib/pgsql` to have it formatted and mounted too. That takes a login to the host.
+      - name: "{{ inventory_hostname }}-data"
+        size: 100
+        volume_type: fast
+      # Both hosts ask for this one at the same moment, and get the same volume.
+      - name: quorum
+        size: 1
+        volume_type: multiattach
