@@ -1,0 +1,1 @@
+"""Times this collection beside its peers, as whole commands against the sandbox."""
