@@ -10,7 +10,7 @@ export PATH := $(BIN):$(PATH)
 export ANSIBLE_COLLECTIONS_PATH := $(CURDIR)/.cache/collections
 export HYPOTHESIS_STORAGE_DIRECTORY := $(CURDIR)/.cache/hypothesis
 
-.PHONY: test setup lint unit integration clean
+.PHONY: test setup lint unit integration test-paths docs clean
 test: lint unit integration
 
 setup: .venv/ready $(TREE)/ready
@@ -25,6 +25,12 @@ unit: setup
 
 integration: setup
 	pytest -q -n 4 tests/integration
+
+test-paths: sandbox-setup
+	for via in controller module; do STOWAGE_VIA=$$via pytest -q -n 4 -m client tests/integration || exit; done
+
+docs: setup
+	PYTHONPATH=$(ANSIBLE_COLLECTIONS_PATH) python -m tests.manual
 
 clean:
 	rm -rf .venv .cache

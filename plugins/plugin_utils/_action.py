@@ -63,8 +63,7 @@ class CloudAction(ActionBase):
         """The Python that the user chose. None leaves the choice open, and the controller's is a good one."""
         if self._task.delegate_to:
             task_vars = task_vars.get("ansible_delegated_vars", {}).get(self._task.delegate_to, {})
-        templar = self._templar.copy_with_new_env(available_variables=task_vars)
-        chosen = templar.template(constants.config.get_config_value("INTERPRETER_PYTHON", variables=task_vars))
+        chosen = self._templar.template(constants.config.get_config_value("INTERPRETER_PYTHON", variables=task_vars))
         return None if not chosen or chosen.startswith("auto") else str(chosen)
 
     def _run_as_module(self, arguments: dict[str, Any], task_vars: dict[str, Any] | None) -> dict[str, Any]:

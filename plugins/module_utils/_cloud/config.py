@@ -5,7 +5,9 @@
 
 from __future__ import annotations
 
+import json
 import logging
+import os
 import sys
 import warnings
 from collections.abc import Iterator, Mapping
@@ -49,10 +51,15 @@ def load_region(options: Mapping[str, Any]) -> cloud_region.CloudRegion:
     arguments |= {theirs: options[ours] for ours, theirs in _SDK_NAMES.items() if options[ours] is not None}
     config = None
     try:
+        clouds, secure = _searched("clouds"), _searched("secure")
+        _check_syntax([os.environ.get("OS_CLIENT_CONFIG_FILE", ""), *clouds])
+        _check_syntax([os.environ.get("OS_CLIENT_SECURE_FILE", ""), *secure])
         config = loader.OpenStackConfig(
-            config_files=_searched("clouds"), secure_files=_searched("secure"), vendor_files=_searched("clouds-public")
+            config_files=clouds, secure_files=secure, vendor_files=_searched("clouds-public")
         )
         region = config.get_one(**arguments)
+    except Failure:
+        raise
     except Exception as error:  # for a malformed file, the SDK raises whatever it trips over
         raise _explain(error, config, arguments.get("cloud")) from None
     _check_certificates(region)
@@ -65,14 +72,27 @@ def _searched(stem: str) -> list[str]:
     return [str(directory / f"{stem}.{suffix}") for directory in directories for suffix in ("yaml", "yml", "json")]
 
 
-def _explain(error: Exception, config: loader.OpenStackConfig | None, name: str | None) -> Failure:
-    if isinstance(error, yaml.MarkedYAMLError) and (mark := error.problem_mark):
+def _check_syntax(candidates: list[str]) -> None:
+    """The SDK passes over a broken file and takes the next, which may describe another cloud under the same name."""
+    path = next((Path(path) for path in candidates if os.access(path, os.R_OK)), None)
+    if path is None:
+        return
+    try:
+        (json.loads if path.suffix == ".json" else yaml.safe_load)(path.read_text(encoding="utf-8"))
+    except UnicodeError:
+        raise Failure(Code.BAD_CONFIG, f"{path} isn't UTF-8", "save it in that encoding") from None
+    except (yaml.YAMLError, ValueError) as error:
         # The parser's own words may quote a secret.
-        cause = f"{mark.name} is not valid YAML at line {mark.line + 1}"
-        return Failure(Code.BAD_CONFIG, cause, "check the indentation there, and quote values with special characters")
+        mark = getattr(error, "problem_mark", None)
+        cause = f"{path} can't be parsed" + (f" at line {mark.line + 1}" if mark else "")
+        raise Failure(
+            Code.BAD_CONFIG, cause, "check the indentation, and quote values with special characters"
+        ) from None
+
+
+def _explain(error: Exception, config: loader.OpenStackConfig | None, name: str | None) -> Failure:
     if config is None:
-        problem = "it isn't UTF-8" if isinstance(error, UnicodeError) else one_line(str(error))
-        return Failure(Code.BAD_CONFIG, f"clouds.yaml or secure.yaml can't be read ({problem})")
+        return Failure(Code.BAD_CONFIG, f"clouds.yaml or secure.yaml can't be read ({one_line(str(error))})")
     source = config.config_filename
     in_file = set(config.get_cloud_names()) - {config.envvar_key} if source else set()
     name = name or config.default_cloud
@@ -104,15 +124,18 @@ def sdk_logging(path: str | None, level: str) -> Iterator[None]:
     except OSError as error:
         raise Failure(Code.INVALID_OPTION, f"`sdk_log_path` can't be written ({error.strerror})") from None
     handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s %(message)s"))
-    levels = {logger: logger.level for logger in map(logging.getLogger, ("openstack", "keystoneauth"))}
+    loggers = [logging.getLogger(name) for name in ("openstack", "keystoneauth")]
+    settings = [(logger.level, logger.propagate) for logger in loggers]
     with closing(handler), warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        for logger in levels:
+        for logger in loggers:
             logger.addHandler(handler)
             logger.setLevel(level)
+            logger.propagate = False
         try:
             yield
         finally:
-            for logger, former in levels.items():
+            for logger, (former_level, propagated) in zip(loggers, settings, strict=True):
                 logger.removeHandler(handler)
-                logger.setLevel(former)
+                logger.setLevel(former_level)
+                logger.propagate = propagated

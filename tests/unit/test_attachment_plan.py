@@ -1,0 +1,119 @@
+import pytest
+
+from ansible_collections.stowage.openstack.plugins.module_utils._cloud.records import Action, AttachmentRecord
+from ansible_collections.stowage.openstack.plugins.module_utils._errors import Failure
+from ansible_collections.stowage.openstack.plugins.module_utils._operations.attachment.holders import Holder, Holds
+from ansible_collections.stowage.openstack.plugins.module_utils._operations.attachment.plan import plan_attachment
+from ansible_collections.stowage.openstack.plugins.module_utils._operations.attachment.steps import (
+    AttachmentWish,
+    Seen,
+    judge_attach,
+    judge_detach,
+)
+from ansible_collections.stowage.openstack.plugins.module_utils._operations.lookup import Named
+from tests.unit.things import id_of, offer, outline, server, volume
+
+DETACH = {"is_present": False}
+EMPTY, LISTING = server(), server(volumes="v")
+OTHER = server("o", volumes="v")
+SHELVED = server(doomed="v", status="SHELVED_OFFLOADED")
+FAILED = Action({"request_id": "r", "message": "Error"})
+RUNNING = Action({"request_id": "r", "events": [{"event": "e", "finish_time": None}]})
+
+
+def seen(on, found, *holders, nova="2.104", **fields):
+    return Seen(on, Named(found), offer(nova), Holds(holders), **fields)
+
+
+def holder(status, by=None, name="o", **fields):
+    return Holder(AttachmentRecord({"id": "r", "status": status, "instance": id_of(name)}), by, **fields)
+
+
+def shared(**fields):
+    return volume(multiattach=True, **fields)
+
+
+@pytest.mark.parametrize(
+    ("wish", "found", "expected"),
+    [
+        ({}, seen(EMPTY, volume()), "Attach"),
+        ({}, seen(EMPTY, volume(metadata={"stowage:mark": "m"})), "ClearMark Attach"),
+        ({}, seen(LISTING, volume(on="s")), ""),
+        ({}, seen(server(volumes="v", locked=True), volume(on="s")), ""),
+        ({}, seen(SHELVED, volume(status="reserved")), ""),
+        ({}, seen(LISTING, volume(on="s", status="error")), "resource_error"),
+        ({}, seen(LISTING, volume(on="s", status="detaching")), "wait"),
+        ({}, seen(LISTING, volume(status="attaching")), "wait"),
+        ({}, seen(LISTING, volume()), "doubt:records_disagree"),
+        ({}, seen(EMPTY, volume(on="s")), "doubt:records_disagree"),
+        ({}, seen(server(status="BUILD"), volume()), "wait Attach"),
+        ({}, seen(server(**{"OS-EXT-STS:task_state": "resize_prep"}), volume()), "wait Attach"),
+        ({}, seen(server(status="RESCUE"), volume()), "needs_a_person"),
+        ({}, seen(server(volumes="v", status="ERROR"), volume()), "needs_a_person"),
+        ({}, seen(EMPTY, volume(status="downloading")), "wait Attach"),
+        ({}, seen(EMPTY, volume(on="o", status="detaching")), "wait Attach"),
+        ({}, seen(EMPTY, volume(on="o"), holder("attached", OTHER)), "held_elsewhere"),
+        ({}, seen(EMPTY, volume(on="o"), holder("attached")), "held_elsewhere"),
+        ({}, seen(EMPTY, volume(on="o"), holder("attached", is_deleted=True)), "stale_attachment"),
+        ({}, seen(EMPTY, volume(status="reserved"), holder("reserved")), "doubt:stale_attachment Attach"),
+        ({}, seen(EMPTY, shared(on="o")), "Attach"),
+        ({}, seen(EMPTY, shared(status="reserved"), holder("reserved", OTHER)), "wait Attach"),
+        (
+            {},
+            seen(EMPTY, shared(status="reserved"), holder("reserved", server("o", "v", status="SHELVED_OFFLOADED"))),
+            "held_elsewhere",
+        ),
+        ({}, seen(EMPTY, shared(), nova="2.59"), "unsupported"),
+        ({"tag": "t"}, seen(server(status="SHELVED_OFFLOADED"), volume()), "needs_a_person"),
+        ({"delete_on_termination": False}, seen(EMPTY, volume(), nova="2.25"), "Attach"),
+        ({"delete_on_termination": True}, seen(LISTING, volume(on="s")), "SetDeleteFlag"),
+        (DETACH, seen(EMPTY, volume(on="o")), ""),
+        (DETACH, seen(LISTING, volume(on="s")), "Detach"),
+        (DETACH, seen(LISTING, shared(on="s", status="attaching")), "wait Detach"),
+        (DETACH, seen(LISTING, volume(on="s", status="backing-up")), "wait Detach"),
+        (DETACH, seen(LISTING, volume()), "doubt:records_disagree Detach"),
+        (DETACH, seen(SHELVED, volume(status="reserved")), "SetDeleteFlag Detach"),
+        (DETACH, seen(SHELVED, volume(status="reserved"), nova="2.84"), "unsupported"),
+        (
+            DETACH | {"stop_server": True},
+            seen(server(volumes="v", status="ERROR"), volume(on="s")),
+            "StopServer Detach",
+        ),
+        (DETACH, seen(None, volume(on="s"), holder("attached", name="s", is_deleted=True)), "RemoveRecord"),
+        (DETACH, seen(None, volume(on="s"), holder("attached", name="s")), "stale_attachment"),
+    ],
+)
+def test_plan(wish, found, expected):
+    assert outline(plan_attachment, AttachmentWish(id_of("s"), "v", **wish), found) == expected
+
+
+def verdict(judge, found):
+    try:
+        pending = judge(found)
+    except Failure as failure:
+        return failure.code.name.lower()
+    return (
+        "done" if pending is None else f"doubt:{pending.otherwise.code.name.lower()}" if pending.otherwise else "wait"
+    )
+
+
+@pytest.mark.parametrize(
+    ("judge", "found", "expected"),
+    [
+        (judge_attach, seen(LISTING, volume()), "wait"),
+        (judge_attach, seen(LISTING, shared(on="o")), "wait"),
+        (judge_attach, seen(LISTING, volume(on="s", status="attaching")), "wait"),
+        (judge_attach, seen(LISTING, volume(on="s")), "done"),
+        (judge_attach, seen(EMPTY, volume()), "doubt:rolled_back"),
+        (judge_attach, seen(EMPTY, shared(on="o"), action=FAILED), "rolled_back"),
+        (judge_attach, seen(LISTING, volume(status="reserved"), action=FAILED), "rolled_back"),
+        (judge_detach, seen(EMPTY, shared(on="o")), "done"),
+        (judge_detach, seen(LISTING, volume(on="s", status="detaching")), "wait"),
+        (judge_detach, seen(LISTING, volume(), action=RUNNING), "wait"),
+        (judge_detach, seen(LISTING, volume(), action=FAILED), "doubt:records_disagree"),
+        (judge_detach, seen(LISTING, volume(on="s"), action=FAILED), "rolled_back"),
+        (judge_detach, seen(LISTING, volume(on="s")), "doubt:rolled_back"),
+    ],
+)
+def test_verdict(judge, found, expected):
+    assert verdict(judge, found) == expected

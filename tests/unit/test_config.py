@@ -1,0 +1,74 @@
+"""What a user is told when no cloud can be made of the configuration."""
+
+import pytest
+
+from ansible_collections.stowage.openstack.plugins.module_utils._cloud import config
+from ansible_collections.stowage.openstack.plugins.module_utils._errors import Code, Failure
+from ansible_collections.stowage.openstack.plugins.module_utils._options import COMMON
+
+ENTRY = "{auth: {auth_url: 'http://127.0.0.1:9/v3', username: u, password: hunter2, project_id: p, user_domain_id: d}}"
+ONE = f"clouds:\n  prod: {ENTRY}\n"
+TWO = f"{ONE}  test: {ENTRY}\n"
+
+
+@pytest.fixture
+def load(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(config.loader, "CONFIG_SEARCH_PATH", [])
+    for name in ("OS_CLIENT_CONFIG_FILE", "OS_CLIENT_SECURE_FILE"):
+        monkeypatch.delenv(name)
+
+    def load(text, env=(), **options):
+        if text is not None:
+            (tmp_path / "clouds.yaml").write_bytes(text if isinstance(text, bytes) else text.encode())
+        for name, value in dict(env).items():
+            monkeypatch.setenv(name, value)
+        return config.load_region(dict.fromkeys(COMMON) | options)
+
+    return load
+
+
+@pytest.mark.parametrize(
+    ("text", "env", "options", "words"),
+    [
+        pytest.param(None, {}, {}, "no clouds.yaml was found", id="nothing at all"),
+        pytest.param(None, {}, {"cloud": "prod"}, "no clouds.yaml was found", id="a name but no file"),
+        pytest.param(TWO, {}, {}, "one of prod, test", id="two clouds"),
+        pytest.param(ONE, {}, {"cloud": "porD"}, 'no cloud "porD"', id="mistyped name"),
+        pytest.param(
+            ONE, {"OS_INTERFACE": "public"}, {}, "set `cloud` or OS_CLOUD to one of prod", id="stray variable"
+        ),
+        pytest.param("clouds:\n  a:\n    password: hunter2: x\n", {}, {}, "at line 3", id="broken YAML"),
+        pytest.param("clouds:\n  a:\n    password: *hunter2\n", {}, {}, "at line 3", id="unquoted star"),
+        pytest.param("clouds:\n  a: {auth: {password: hunter2}}\n", {}, {}, "auth_url", id="no auth_url"),
+        pytest.param("- hunter2\n", {}, {}, "can't be read", id="a list"),
+        pytest.param("clouds:\n  prod:\n", {}, {}, "", id="an empty cloud"),
+        pytest.param(ONE.encode("utf-16"), {}, {}, "UTF-8", id="UTF-16"),
+        pytest.param(ONE, {}, {"auth_type": "telepathy"}, "telepathy", id="unknown auth_type"),
+        pytest.param(ONE, {}, {"ca_cert": "/no/ca.pem"}, "/no/ca.pem", id="no CA file"),
+    ],
+)
+def test_bad_configuration(load, text, env, options, words):
+    with pytest.raises(Failure) as caught:
+        load(text, env, **options)
+    said = f"{caught.value.cause}; {caught.value.cure}"
+    assert (caught.value.code, words in said, "hunter2" in said, "\n" in said) == (
+        Code.BAD_CONFIG,
+        True,
+        False,
+        False,
+    ), said
+
+
+def test_lone_cloud_needs_no_name_and_keeps_its_interface(load):
+    region = load(ONE.replace("{auth:", "{interface: internal, auth:"))
+    assert (region.name, region.get_interface()) == ("prod", "internal")
+
+
+def test_options_override_the_file(load):
+    region = load(ONE, interface="admin", validate_certs=False, api_timeout=5)
+    assert (region.get_interface(), region.get_requests_verify_args()[0], region.config["api_timeout"]) == (
+        "admin",
+        False,
+        5,
+    )

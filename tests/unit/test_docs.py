@@ -1,0 +1,32 @@
+import re
+
+import pytest
+import yaml
+
+from tests.ansible_run import ROOT
+from tests.manual.pages import DOCS, MODULES, generated_pages
+
+PAGES = [*ROOT.glob("*.md"), *DOCS.glob("*.md"), *ROOT.glob("roles/*/README.md")]
+
+
+@pytest.mark.parametrize("name", generated_pages())
+def test_generated_page_is_current(name):
+    assert (DOCS / name).read_text() == generated_pages()[name], "run `make docs`"
+
+
+def test_links_lead_somewhere():
+    links = [(page, link) for page in PAGES for link in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text())]
+    assert links
+    assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+
+
+def test_readme_lists_every_page():
+    assert [
+        page.name for page in DOCS.glob("*.md") if f"(docs/{page.name})" not in (ROOT / "README.md").read_text()
+    ] == []
+
+
+def test_every_cloud_module_is_in_the_action_group_and_has_an_action():
+    cloud_modules = [path.stem for path in MODULES if "stowage.openstack.cloud" in path.read_text()]
+    assert yaml.safe_load((ROOT / "meta/runtime.yml").read_text())["action_groups"]["all"] == cloud_modules
+    assert sorted(path.stem for path in (ROOT / "plugins/action").glob("*.py")) == cloud_modules

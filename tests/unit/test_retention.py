@@ -1,0 +1,61 @@
+from datetime import timedelta
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ansible_collections.stowage.openstack.plugins.module_utils._operations.copies.retention import (
+    Retention,
+    expired,
+    plan_pruning,
+)
+from tests.unit.things import NOW, copy, seeded
+
+retentions = st.builds(Retention, st.none() | st.integers(1, 5), st.none() | st.integers(0, 12).map(timedelta))
+attempts = st.tuples(
+    st.sampled_from(["nightly", "nightly", "nightly", "weekly", None]),
+    st.sampled_from(["available", "available", "available", "error", "creating"]),
+    st.booleans(),
+)
+
+
+@st.composite
+def histories(draw):
+    """A volume's backups, one a day and oldest first, and each one's parent as Cinder would choose it."""
+    drawn = draw(st.lists(attempts, max_size=12))
+    copies, parents, last_good = [], {}, None
+    for day, (series, status, is_incremental) in enumerate(drawn):
+        new = copy(str(day), len(drawn) - day, series, status=status, is_incremental=bool(is_incremental and last_good))
+        parents[new.id] = last_good if new.is_incremental else None
+        last_good = new.id if status == "available" else last_good
+        copies.append(new)
+    return [each.having(has_dependent_backups=each.id in parents.values()) for each in copies], parents
+
+
+@seeded
+@given(histories(), retentions, st.randoms(use_true_random=False))
+def test_retention(history, retention, random):
+    copies, parents = history
+    good = [each for each in copies if each.series == "nightly" and each.status == "available"]
+    shuffled = random.sample(copies, len(copies))
+    due = expired(shuffled, "nightly", retention, NOW, "")
+    pruning = plan_pruning(shuffled, due, {})
+
+    def is_kept(each):
+        is_young = retention.keep_within is not None and NOW - each.created_at <= retention.keep_within
+        return is_young or each in good[-(retention.keep or 1) :] or retention == Retention()
+
+    assert all(each.series == "nightly" and each.status != "creating" and not is_kept(each) for each in due)
+    assert all(each.created_at < good[-1].created_at for each in due)
+    assert all(each in due for each in good if not is_kept(each))
+    assert sorted(each.id for each in (*pruning.going, *(pair[0] for pair in pruning.held_back))) == sorted(
+        each.id for each in due
+    )
+    for going in pruning.going:  # in this order Cinder takes every delete
+        assert going.id not in parents.values()
+        del parents[going.id]
+    assert all(each.id in parents.values() for each, _reason in pruning.held_back)
+
+
+def test_the_tasks_own_copy_stays_though_it_is_old():
+    old, new = copy("old", days=9), copy("new")
+    assert expired([old, new], "nightly", Retention(keep=1), NOW, old.id) == []
