@@ -54,10 +54,10 @@ def next_move(
     claims = sorted((match for match in matches if match.is_claim), key=lambda claim: claim.id)
     alive = [claim for claim in claims if claim.status != "deleting"]
     own = [claim for claim in alive if claim.id in mine]
-    if committed:
-        return Withdraw(own[-1]) if own else Over(committed)
-    if not claims:
-        return Pending("the new volume to be listed") if expects_mine else Over(())
+    if committed and own:
+        return Withdraw(own[-1])
+    if committed or not claims:
+        return Pending("the new volume to be listed") if expects_mine else Over(committed)
     if own == claims[:1] == claims:
         return Commit(own[0])
     if own and may_yield and own[-1] is not claims[0]:
@@ -162,7 +162,7 @@ class Contest:
         return next_move(
             matches,
             self._mine,
-            expects_mine=not matches and (asked_at < self._look_until or await self._exists_unlisted()),
+            expects_mine=asked_at < self._look_until or (not matches and await self._exists_unlisted()),
             may_yield=now() - self._first_post_at < LEASE / 2,
             is_lease_over=asked_at - self._claims_since >= LEASE,
         )
