@@ -21,7 +21,7 @@ CLAIM_PATH = "metadata/stowage%3Aclaim"
 
 
 class World:
-    """A subclass gives `transport`, and the ways to arrange a cloud: `server`, `quota`, `slow`, `fail` and `holding`."""
+    """A subclass gives `transport`, and ways to arrange a cloud: `server`, `quota`, `slow`, `fail` and `holding`."""
 
     async def cinder(self, method, path, body=None, **query):
         return await self.transport.send(Request(Service.CINDER, method, path, Version(3, 27), query, body))
@@ -69,18 +69,12 @@ class World:
 
     async def ending(self, server, reply):
         """How the action behind an accepted request ends."""
-
-        async def ended():
-            action = (await self.nova("GET", f"/servers/{server}/os-instance-actions/{reply.request_id}"))[
-                "instanceAction"
-            ]
-            return [
-                (action["message"], each["event"], each["result"]) for each in action["events"] if each["finish_time"]
-            ]
-
-        while not (events := await ended()):
+        path = f"/servers/{server}/os-instance-actions/{reply.request_id}"
+        while True:
+            action = (await self.nova("GET", path))["instanceAction"]
+            if ended := [each for each in action["events"] if each["finish_time"]]:
+                return [(action["message"], each["event"], each["result"]) for each in ended]
             await asyncio.sleep(0.1)
-        return events
 
     async def until(self, wanted, look, *arguments):
         for _ in range(600):
