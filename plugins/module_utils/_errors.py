@@ -67,7 +67,8 @@ class Code(Enum):
         "narrow the scope, or raise the cap",
     )
     REFUSED = ("The cloud refused for another reason, which the message quotes.", "remove that cause and try again")
-    BUSY = ("The cloud kept saying that it was busy, or over its rate limit.", "try later, or lower `concurrency`")
+    BUSY = ("The cloud kept saying that a volume or server was busy.", "try later, or ask the cloud's operator why")
+    RATE_LIMITED = ("The cloud's rate limit outlasted `timeout`.", "try later, or lower `concurrency`")
     CLOUD_UNAVAILABLE = (
         "A service gave no usable answer, even after retries.",
         "check its address and health, then run the task again",

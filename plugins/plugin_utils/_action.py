@@ -29,6 +29,8 @@ from ..module_utils._task import perform
 from ._arguments import read_arguments
 from ._login_cache import locked_entry
 
+_OWN_PLAYBOOKS = (Path(__file__).parents[2] / "playbooks").resolve()
+
 
 class CloudAction(ActionBase):
     operation: ClassVar[Operation]
@@ -75,8 +77,9 @@ class CloudAction(ActionBase):
 
     def _run_here(self, options: Mapping[str, Any], secrets: set[str]) -> dict[str, Any]:
         # A local module would run in the playbook's directory, and look for clouds.yaml and certificates there.
-        former = Path.cwd()
-        os.chdir(self._loader.get_basedir())
+        # Nobody keeps those among the collection's own playbooks, so these stay where the command started.
+        former, playbook_dir = Path.cwd(), Path(self._loader.get_basedir()).resolve()
+        os.chdir(former if playbook_dir == _OWN_PLAYBOOKS else playbook_dir)
         try:
             result, warnings = perform(
                 self.operation,

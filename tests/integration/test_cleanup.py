@@ -289,7 +289,11 @@ def test_role_reports_and_then_cleans_up(project, tmp_path):
         "stowage_cleanup_price": "0.5",
         "stowage_cleanup_min_age": "",
     }
-    artifacts = run_playbook(project, playbook, extra_vars=common | {"stowage_cleanup_report_only": "yes"}).artifacts
+    artifacts = run_playbook(
+        project,
+        playbook,
+        extra_vars=common | {"stowage_cleanup_report_only": "yes", "stowage_cleanup_kinds": "unattached"},
+    ).artifacts
     assert (artifacts["stowage_orphan_ids"], artifacts["stowage_orphan_kinds"]) == ([volume], ["unattached"])
     assert artifacts["stowage_orphan_summary"]["orphans"] == {"count": 1, "size": 1, "monthly_cost": 0.5}
     assert "no scope" in run_playbook(project, playbook, extra_vars=common, ok=False).output

@@ -28,7 +28,9 @@ def pair(project):
 @pytest.mark.parametrize("seconds", [0, 2], ids=["between two polls", "slowly"])
 def test_rolled_back_attach(stowage, project, pair, seconds):
     project.knobs(attach_fail=1, attach_s=seconds)
-    (failure,) = stowage.failing("rolled_back").server_volume(server="s", volume="v")["failures"]
+    result = stowage.failing("rolled_back").server_volume(server="s", volume="v")
+    (failure,) = result["failures"]
+    assert not result["changed"]
     (action, _create) = project.api.get("compute", f"/servers/{pair[0]}/os-instance-actions")["instanceActions"]
     assert failure["request_id"] == action["request_id"]
     assert failure["ids"] == {"server_id": pair[0], "volume_id": pair[1]}
@@ -129,6 +131,8 @@ def test_record_only_in_nova(stowage, project, pair):
     for state in ("present", "absent"):
         result = stowage.refusing("records_disagree").server_volume(server="s", volume="v", state=state)
         assert "Nova lists" in result["msg"]
+    project.server("other")
+    assert pair[0] in stowage.failing("records_disagree").server_volume(server="other", volume="v")["msg"]
 
 
 def test_holder_that_was_deleted_is_named_and_can_be_removed(stowage, project, pair):

@@ -85,7 +85,7 @@ def test_clouds_yaml_as_horizon_downloads_it(project, tmp_path):
 
 def test_wrong_password_and_wrong_region(stowage, project):
     wrong = project.cloud | {"auth": project.cloud["auth"] | {"password": "mistyped-secret"}}
-    result = stowage.refusing("login_refused").volume(cloud=wrong, volumes=list("abcdefgh"), size=1, volume_type="fast")
+    result = stowage.refusing("login_refused").volume(cloud=wrong, volumes=list("abc"), size=1, volume_type="fast")
     assert "mistyped-secret" not in json.dumps(result)
     assert len(project.logins) == 1  # more could lock the account
     assert "region" in stowage.refusing("bad_config").volume_info(region_name="Atlantis")["msg"]

@@ -43,6 +43,8 @@ def shared(**fields):
         ({}, seen(SHELVED, volume(status="reserved")), ""),
         ({}, seen(LISTING, volume(on="s", status="error")), "resource_error"),
         ({}, seen(LISTING, volume(on="s", status="detaching")), "wait"),
+        ({}, seen(LISTING, shared(on="so", status="detaching")), "wait"),
+        ({}, seen(EMPTY, volume(), named_by_nova=OTHER), "doubt:records_disagree Attach"),
         ({}, seen(LISTING, volume(status="attaching")), "wait"),
         ({}, seen(LISTING, volume()), "doubt:records_disagree"),
         ({}, seen(EMPTY, volume(on="s")), "doubt:records_disagree"),

@@ -13,6 +13,7 @@ from ansible_collections.stowage.openstack.plugins.module_utils._engine.item imp
 from ansible_collections.stowage.openstack.plugins.module_utils._engine.job import Job, Plan
 from ansible_collections.stowage.openstack.plugins.module_utils._engine.report import report
 from ansible_collections.stowage.openstack.plugins.module_utils._engine.run import Run
+from ansible_collections.stowage.openstack.plugins.module_utils._errors import Code, Passing
 from tests.simulation import loop
 from tests.unit.things import id_of, offer, volume
 
@@ -71,6 +72,19 @@ def test_timeout_counts_from_each_items_turn_and_a_bug_in_one_spares_the_others(
     assert "ZeroDivisionError" in result["traceback"]
     assert starts == sorted(starts)
     assert all(third - first >= 8 for first, third in zip(starts, starts[2:], strict=False))
+
+
+def test_busy_with_nothing_going_on_is_given_up_long_before_the_timeout():
+    def refuse():
+        raise Passing(Code.BUSY, "it is busy")
+
+    async def main():
+        run = a_run()
+        job = Chore(run, 1, does=refuse)
+        await carry_out(run, [job])
+        return job.item.failure.code, now() - run.began < 45
+
+    assert loop.run(main()) == (Code.BUSY, True)
 
 
 class Listings:

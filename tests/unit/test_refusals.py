@@ -18,7 +18,7 @@ from ansible_collections.stowage.openstack.plugins.module_utils._cloud.wire impo
         (400, "Originating backup status must be one of available values", "Passing busy"),
         (409, "Cannot 'attach_volume' instance S while it is in vm_state building", "Passing busy"),
         (409, "Cannot 'attach_volume' instance S while it is in task_state resize_prep", "Passing busy"),
-        (429, "slow down", "Passing busy"),
+        (429, "slow down", "Passing rate_limited"),
         (409, "Cannot 'attach_volume' instance S while it is in vm_state rescued", "Failure needs_a_person"),
         (409, "Instance S is locked", "Failure server_locked"),
         (400, "Volume attachments can not be created if the volume is in an error state.", "Failure resource_error"),

@@ -21,7 +21,7 @@ _FRAGMENTS = (
     (r"in vm_state", Code.NEEDS_A_PERSON),
     (r"volume is in an error state", Code.RESOURCE_ERROR),
     (r"but (the )?current status is|already attached|Unable to detach volume|Originating backup status", Code.BUSY),
-    (r"Volume \S+ status must be|Retype needs volume to be|to be backed up must be", Code.BUSY),
+    (r"Volume \S+ status must be", Code.BUSY),
     (r"availability.zone.*(same|match)|not in the same availability.zone", Code.WRONG_ZONE),
     (r"maximum allowed number of disk devices|No free disk device names", Code.DISK_LIMIT),
     (r"Quota exceeded|exceeds allowed|LimitExceeded|exceeded for quota|allowed \(\d+\) exceeded", Code.QUOTA_EXCEEDED),
@@ -42,10 +42,11 @@ def interpret(speaker: Service | str, reply: Reply) -> Failure:
         return Missing(Code.NOT_FOUND, cause, request_id=reply.request_id)
     matched = next((code for fragment, code in _FRAGMENTS if re.search(fragment, text)), None)
     # Older clouds rate-limit with 413, which otherwise means quota and then has no time to wait.
-    if matched is Code.BUSY or reply.status == 429 or (reply.status == 413 and reply.retry_after and not matched):
-        busy = Passing(Code.BUSY, cause, request_id=reply.request_id)
-        busy.retry_after = reply.retry_after
-        return busy
+    is_rate_limit = reply.status == 429 or (reply.status == 413 and reply.retry_after and not matched)
+    if is_rate_limit or matched is Code.BUSY:
+        passing = Passing(Code.RATE_LIMITED if is_rate_limit else Code.BUSY, cause, request_id=reply.request_id)
+        passing.retry_after = reply.retry_after
+        return passing
     return Failure(matched or _BY_STATUS.get(reply.status, Code.REFUSED), cause, request_id=reply.request_id)
 
 

@@ -61,6 +61,7 @@ class Session:
         self._cache = cache
         self._login_lock = threading.Lock()
         self._is_logged_in = False
+        self._refusal: Exception | None = None
         self._stored_login: str | None = None
         self._endpoints: dict[Service, _Endpoint] = {}
 
@@ -132,7 +133,13 @@ class Session:
     def _log_in(self, stored: Json) -> None:
         if "login" in stored:
             self._auth.set_auth_state(stored["login"])
-        self._session.get_auth_headers()
+        if self._refusal:  # every item would try again, and a few tries lock an account
+            raise self._refusal
+        try:
+            self._session.get_auth_headers()
+        except exceptions.Unauthorized as refusal:
+            self._refusal = refusal
+            raise
         if self._cache_key:
             stored["login"] = self._stored_login = self._auth.get_auth_state()
         self._is_logged_in = True
@@ -157,7 +164,7 @@ class Session:
             what = "didn't answer in time" if isinstance(error, exceptions.ConnectTimeout) else "can't be reached"
             who = speaker if self._is_logged_in else f"Keystone at {self._region.auth.get('auth_url')}"
             unclear = Unclear(Code.CLOUD_UNAVAILABLE, f"{who} {what}")
-            unclear.may_act_later = True
+            unclear.may_act_later = "Failed to establish a new connection" not in str(error)
             return unclear
         return Failure(Code.BAD_CONFIG, f"the cloud's settings are unusable ({text})")
 

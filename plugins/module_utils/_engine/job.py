@@ -31,6 +31,7 @@ S = TypeVar("S", bound=Step)
 
 FOREVER = math.inf
 _EXPLAINING = 5.0
+_IDLE_REFUSALS = 9
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,7 @@ class Job(ABC, Generic[Seen, S]):
         """What the check predicted."""
         self.has_work = False
         self._seen_at = 0.0
+        self._idle_refusals = 0
 
     @abstractmethod
     async def observe(self) -> Seen:
@@ -140,36 +142,52 @@ class Job(ABC, Generic[Seen, S]):
                 self.run.warn(plan.assumption)
 
     async def _converge(self) -> None:
-        item = self.item
         seen = self.seen
         if seen is None or now() - self._seen_at >= self.plan(seen).shelf_life:
             seen = await self._look()
         done: list[S] = []
         while (plan := self.plan(seen)).steps or (plan.busy and self.run.waits):
             if plan.busy:
-                item.waiting_for = plan.busy.waiting_for
-                seen = await item.wait(self._look, lambda seen: self.plan(seen).busy)
+                self.item.waiting_for = plan.busy.waiting_for
+                seen = await self.item.wait(self._look, lambda seen: self.plan(seen).busy)
                 continue
-            step = plan.steps[0]
+            step, had_changed = plan.steps[0], self.item.changed
             if step in done:
                 raise Failure(Code.ROLLED_BACK, f"the cloud accepted the request to {step}, but that didn't last")
             try:
                 judge = await self.apply(step, seen)
-                done.append(step)
             except Passing as setback:
-                await item.back_off(setback)
-                judge = None
+                seen = await self._look_after(setback, seen)
+                continue
             except Failure as refusal:
                 seen = await self._look_past(refusal, step)
                 continue
-            is_left_to_the_cloud = judge is not None and len(plan.steps) == 1 and not self.run.waits
-            if judge is None or is_left_to_the_cloud:
-                seen = await item.wait(self._look, lambda _seen: None, at_once=True)
-            else:
-                seen = await item.wait(self._look, judge)
-            if is_left_to_the_cloud:
+            done.append(step)
+            if judge and len(plan.steps) == 1 and not self.run.waits:
+                await self._look_again()
                 break
+            seen = await self._await_verdict(judge, had_changed=had_changed) if judge else await self._look_again()
         await self.finish()
+
+    async def _look_again(self) -> Seen:
+        return await self.item.wait(self._look, lambda _seen: None, at_once=True)
+
+    async def _await_verdict(self, judge: Judge[Seen], *, had_changed: bool) -> Seen:
+        try:
+            return await self.item.wait(self._look, judge)
+        except Failure as failure:
+            if failure.code is Code.ROLLED_BACK:
+                self.item.changed = had_changed
+            raise
+
+    async def _look_after(self, setback: Passing, seen_before: Seen) -> Seen:
+        await self.item.back_off(setback)
+        seen = await self._look_again()
+        # "Busy" with nothing at all going on, time after time, won't pass.
+        self._idle_refusals = self._idle_refusals + 1 if setback.code is Code.BUSY and seen == seen_before else 0
+        if self._idle_refusals >= _IDLE_REFUSALS:
+            raise setback
+        return seen
 
     async def _look_past(self, refusal: Failure, step: S) -> Seen:
         """A refusal that means nothing by itself may come from a change since the last look, such as a rival's."""

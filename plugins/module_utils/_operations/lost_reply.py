@@ -16,7 +16,7 @@ from .._errors import Unclear
 
 R = TypeVar("R", bound=Record)
 
-_LATE_ARRIVAL = 10.0
+_LATE_ARRIVAL = 30.0
 
 
 def time_to_look(unclear: Unclear) -> float:

@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import asyncio
+import re
 from dataclasses import replace
 from datetime import datetime
 
@@ -51,6 +52,7 @@ class AttachmentJob(Job[Seen, Step]):
         self._expected = expected if expected and not expected.id else None
         self._nova, self._cinder = run.cloud.nova, run.cloud.cinder
         self._request_id: str | None = None
+        self._named_by_nova: str | None = None
         self._sent_at = 0.0
         self._sent_on_clouds_clock: datetime | None = None
 
@@ -68,6 +70,8 @@ class AttachmentJob(Job[Seen, Step]):
             return seen
         if server and self._request_id and self._needs_the_action(seen, volume):
             seen = replace(seen, action=await self._nova.action(server.id, self._request_id))
+        if self._named_by_nova:
+            seen = replace(seen, named_by_nova=await self._nova.servers.get(self._named_by_nova))
         if self._needs_the_holders(seen, volume):
             seen = replace(seen, holds=await observe_holds(self.cloud, volume))
         if server and seen.is_attached and self.wish.tag and self.wish.is_present:
@@ -129,7 +133,13 @@ class AttachmentJob(Job[Seen, Step]):
         given = {"device": wish.device, "tag": wish.tag, "delete_on_termination": wish.delete_on_termination}
         fields = {"volumeId": volume.id} | {key: value for key, value in given.items() if value}
         self._sent_on_clouds_clock = self._nova.clouds_time
-        reply = await self.item.write(self._nova.attach(server_id, fields, needs))
+        try:
+            reply = await self.item.write(self._nova.attach(server_id, fields, needs))
+        except Passing as refusal:
+            named = re.search(r"already attached to instances: ([0-9a-f-]{36})", refusal.cause)
+            self._named_by_nova = named[1] if named and named[1] != server_id else None
+            raise
+        self._named_by_nova = None
         self._request_id, self._sent_at = reply.request_id, now()
         device = reply["volumeAttachment"].get("device")
         if wish.device and device != wish.device:

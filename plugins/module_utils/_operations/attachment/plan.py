@@ -28,6 +28,7 @@ from .steps import (
     Step,
     StopServer,
     disagreement,
+    only_in_nova,
 )
 
 AttachmentPlan = Plan[Seen, Step]
@@ -49,7 +50,7 @@ def plan_attachment(wish: AttachmentWish, seen: Seen, *, is_check: bool = False)
         return Plan(seen, assumption=assumed("volume", wish.volume, is_check=is_check))
     refuse_if_in_error("volume", volume)
     unmark = (ClearMark(),) if MARK in volume.metadata else ()
-    if seen.is_attached and not (volume.status == "detaching" and not volume.is_multiattach):
+    if seen.is_attached and volume.status != "detaching":  # on a shared volume too, that may be this server's
         return _plan_update(wish, seen, unmark)
     after = _having(seen, is_attached=True, dies_with_server=bool(wish.delete_on_termination), wish=wish)
     if seen.nova_lists or seen.cinder_lists:
@@ -61,6 +62,8 @@ def plan_attachment(wish: AttachmentWish, seen: Seen, *, is_check: bool = False)
         cause = f"server {server.id} is shelved, so it takes no tagged or multiattach volume"
         raise Failure(Code.NEEDS_A_PERSON, cause, "unshelve it first")
     server_is_busy, volume_is_busy = until_server_is_idle(server), until_attachable(volume, seen.holds, server.id)
+    if not volume_is_busy and seen.named_by_nova and volume.id in seen.named_by_nova.volumes:
+        volume_is_busy = Pending("Nova to drop its record on another server", only_in_nova(seen.named_by_nova, volume))
     return Plan(after, (*unmark, attach), server_is_busy or volume_is_busy, shelf_life=FOREVER)
 
 

@@ -38,6 +38,8 @@ class Seen:
     holds: Holds = field(default_factory=Holds)
     tag: str | None = None
     is_tag_known: bool = False
+    named_by_nova: Server | None = None
+    """The server that Nova, in refusing this run's attach, said has the volume."""
     action: Action | None = None
     """For this run's last request."""
 
@@ -155,16 +157,20 @@ def disagreement(seen: Seen) -> Failure:
     assert seen.server
     assert seen.volume
     if seen.nova_lists:
-        return Failure(
-            Code.RECORDS_DISAGREE,
-            f"Nova lists volume {seen.volume.id} on server {seen.server.id}, but Cinder has no such attachment",
-            "ask the cloud's operator to run `nova-manage volume_attachment refresh` or to remove Nova's record",
-        )
+        return only_in_nova(seen.server, seen.volume)
     ids = [holder.record.id for holder in seen.holds.holders if holder.record.server_id == seen.server.id]
     return Failure(
         Code.RECORDS_DISAGREE,
         f"Cinder has volume {seen.volume.id} held by server {seen.server.id}, but Nova doesn't list it there",
         f"make sure that the guest has no such disk, then {removal(listed(ids))}",
+    )
+
+
+def only_in_nova(server: Server, volume: Volume) -> Failure:
+    return Failure(
+        Code.RECORDS_DISAGREE,
+        f"Nova lists volume {volume.id} on server {server.id}, but Cinder has no such attachment",
+        "ask the cloud's operator to run `nova-manage volume_attachment refresh` or to remove Nova's record",
     )
 
 

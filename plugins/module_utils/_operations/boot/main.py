@@ -77,4 +77,4 @@ async def _shape(run: Run, server: Server) -> Json:
     return server_shape(in_full or server)
 
 
-OPERATION = Operation("boot the server", OPTIONS, _perform, kept_blank=frozenset({"name"}))
+OPERATION = Operation("boot the server", OPTIONS, _perform, kept_blank=frozenset({"name", "boot_volume"}))

@@ -93,6 +93,8 @@ class ServerWish:
 
 
 def wish_from(options: Options, *, is_check: bool) -> ServerWish:
+    if options["image"] and not options["boot_volume"]:
+        options = {**options, "boot_volume": None}
     _exactly_one(options, "flavor", "flavor_ram")
     _exactly_one(options, "image", "boot_volume")
     if options["flavor_include"] and options["flavor"]:

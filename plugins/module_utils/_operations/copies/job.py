@@ -12,14 +12,14 @@ from ..._cloud.collection import only
 from ..._cloud.records import Copy, is_id
 from ..._cloud.refusals import one_line
 from ..._cloud.wire import Json
-from ..._engine.item import Judge
+from ..._engine.item import Judge, Pending
 from ..._engine.job import Job
 from ..._engine.run import Run
 from ..._errors import Failure, Passing, quoted
 from ..lookup import Named, find_volume
 from ..lost_reply import create_once
 from ..states import judge_deletion
-from .plan import CopyPlan, Delete, Seen, Step, Take, Update, judge_taking, matches, plan_copy, pruning, the_copy
+from .plan import CopyPlan, Delete, Prune, Seen, Step, Take, Update, judge_taking, matches, plan_copy, pruning, the_copy
 from .retention import Retention
 from .wish import CopyWish
 
@@ -35,7 +35,7 @@ class CopyJob(Job[Seen, Step]):
         self._own_id: str | None = None
         self._named: Named | None = None
         self._obstacles: dict[str, str] = {}
-        self._pruned: list[Copy] = []
+        self._pruned: dict[str, Copy] = {}
 
     async def observe(self) -> Seen:
         wish = self.wish
@@ -65,7 +65,7 @@ class CopyJob(Job[Seen, Step]):
         return await self._copies.where("volume_id", volume_id) if is_id(volume_id) else ()
 
     def _would_prune(self, seen: Seen) -> bool:
-        return self.wish.retention != Retention() and any(isinstance(step, Delete) for step in self.plan(seen).steps)
+        return self.wish.retention != Retention() and any(isinstance(step, Prune) for step in self.plan(seen).steps)
 
     def plan(self, seen: Seen) -> CopyPlan:
         return plan_copy(self.wish, seen, is_check=self.run.is_check, prunes=self.run.waits)
@@ -84,8 +84,11 @@ class CopyJob(Job[Seen, Step]):
                 copy_id = self.item.ids[f"{wish.noun}_id"]
                 await self.item.write(self._cinder.update_copy(wish.noun, copy_id, fields, needs))
                 return None
-            case Delete(copy_id, is_pruning=True):
-                await self._prune(next(copy for copy in seen.copies if copy.id == copy_id))
+            case Prune(copies):
+                # A parent's turn comes in a later round, when its incremental backups are gone.
+                await self._prune(
+                    [copy for copy in copies if not copy.has_dependents][: self.run.options["concurrency"]]
+                )
                 return None
             case Delete(copy_id):
                 await self._delete(copy_id)
@@ -97,17 +100,26 @@ class CopyJob(Job[Seen, Step]):
     async def _delete(self, copy_id: str) -> None:
         await self.item.write_unless_gone(self._cinder.delete_copy(self.wish.noun, copy_id))
 
-    async def _prune(self, copy: Copy) -> None:
+    async def _prune(self, copies: list[Copy]) -> None:
         """The new copy is safe by now, so one that won't go is reported rather than fatal."""
-        if copy not in self._pruned:
-            self._pruned.append(copy)
-        try:
-            await self._delete(copy.id)
-            await self.item.wait(lambda: self._copies.get(copy.id), lambda found: judge_deletion(self.wish.noun, found))
-        except Passing:
-            raise
-        except Failure as failure:
-            self._obstacles[copy.id] = failure.cause
+        for copy in copies:
+            self._pruned[copy.id] = copy
+            try:
+                await self._delete(copy.id)
+            except Passing:
+                raise
+            except Failure as refusal:
+                self._obstacles[copy.id] = refusal.cause
+
+        async def left() -> list[Copy]:
+            ids = {copy.id for copy in copies}
+            return [copy for copy in await self._copies.where("volume_id", copies[0].volume_id) if copy.id in ids]
+
+        going = Pending(f"old {self.wish.noun}s to be deleted")
+        for copy in await self.item.wait(
+            left, lambda found: going if any(c.status == "deleting" for c in found) else None
+        ):
+            self._obstacles.setdefault(copy.id, f"Cinder accepted its deletion, but left it {copy.status}")
 
     @property
     def copy(self) -> Copy | None:
@@ -117,7 +129,7 @@ class CopyJob(Job[Seen, Step]):
     def pruned(self) -> list[Copy]:
         if not (self.before and self.seen and self.wish.is_present):
             return []
-        tried = self.before.copies if self.run.is_check else self._pruned
+        tried = self.before.copies if self.run.is_check else self._pruned.values()
         left = {copy.id for copy in self.seen.copies if copy.status != "deleting"}
         return [copy for copy in tried if copy.id not in left and copy.status != "deleting"]
 
@@ -142,5 +154,5 @@ class CopyJob(Job[Seen, Step]):
 
     def view(self, seen: Seen) -> Json:
         series = self.wish.series
-        shown = [copy for copy in seen.copies if copy in matches(self.wish, seen) or (series and copy.series == series)]
+        shown = [*matches(self.wish, seen), *(copy for copy in seen.copies if series and copy.series == series)]
         return {copy.name: {"description": copy.description, "metadata": copy.metadata} for copy in shown}

@@ -58,13 +58,20 @@ class Update:
 @dataclass(frozen=True)
 class Delete:
     copy_id: str
-    is_pruning: bool = False
 
     def __str__(self) -> str:
         return f"delete {self.copy_id}"
 
 
-Step = Take | Update | Delete
+@dataclass(frozen=True)
+class Prune:
+    copies: tuple[Copy, ...]
+
+    def __str__(self) -> str:
+        return "prune its series"
+
+
+Step = Take | Update | Delete | Prune
 CopyPlan = Plan[Seen, Step]
 
 
@@ -105,7 +112,7 @@ def plan_copy(wish: CopyWish, seen: Seen, *, is_check: bool = False, prunes: boo
     going = pruning(wish, plan.after, kept).going if kept and prunes else ()
     gone = {each.id for each in going}
     after = replace(plan.after, copies=tuple(each for each in plan.after.copies if each.id not in gone))
-    return replace(plan, after=after, steps=(*plan.steps, *(Delete(each.id, is_pruning=True) for each in going)))
+    return replace(plan, after=after, steps=(*plan.steps, Prune(going)) if going else plan.steps)
 
 
 def judge_taking(wish: CopyWish, seen: Seen) -> Pending | None:
