@@ -6,8 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tests.benchmarks.trial import Failed, Skipped, Trial
+from tests.sandbox import ApiError
 
-QUICK_S = 15  # a contender whose commands take longer, all told, runs once
+# A contender whose commands take longer than this, all told, runs once.
+QUICK_S = 15
+QUICK_WITHOUT_GOALS_S = 5
 
 
 @dataclass
@@ -23,7 +26,7 @@ class Outcome:
 
 
 def compete(sandbox, row, contender, most_runs):
-    outcome = Outcome()
+    outcome, quick_s = Outcome(), QUICK_S if row.goals else QUICK_WITHOUT_GOALS_S
     for _run in range(most_runs):
         done = []
         try:
@@ -32,9 +35,12 @@ def compete(sandbox, row, contender, most_runs):
                 done.append(step)
         except Skipped as reason:
             return Outcome(skipped=str(reason))
-        except Failed as reason:
-            return Outcome({step: outcome.runs[step] for step in done}, failure=str(reason))
-        if sum(runs[0]["seconds"] for runs in outcome.runs.values()) > QUICK_S:
+        except (Failed, ApiError, TimeoutError) as reason:
+            failure = (
+                str(reason) if isinstance(reason, Failed) else f"arranging or checking its project failed\n{reason}"
+            )
+            return Outcome({step: outcome.runs[step] for step in done}, failure=failure)
+        if sum(runs[0]["seconds"] for runs in outcome.runs.values()) > quick_s:
             break
     return outcome
 

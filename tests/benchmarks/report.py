@@ -1,12 +1,14 @@
 """The results as Markdown. Goals are judged here, and a missed one fails nothing."""
 
-from tests.benchmarks.measure import QUICK_S
+from tests.benchmarks.measure import QUICK_S, QUICK_WITHOUT_GOALS_S
 from tests.benchmarks.row import LABELS, PEERS
 
 METHOD = """\
 Each figure is a whole command: its wall time, and every request that it sent, logins included. Each run has a fresh
-project, whose end state is checked through the API. A contender that needs at most {quick} s for a row runs {runs}
-time(s), and the median is shown. Ratio is the time over that of `ours`. All keep their default forks and parallelism.
+project, whose end state is checked through the API. A contender that needs at most {quick} s for a row ({quicker} s
+where the row has no goal for time) runs {runs} time(s), and the median is shown. Ratio is the time over that of
+`ours`. All keep their default forks and parallelism.
+
 The sandbox shares the machine, and its storage is instant unless a row says otherwise. `volume_device_info`,
 `volume_mount` and `volume_freeze` run in a guest: `make test-guest` covers them, and they aren't timed here.
 """
@@ -17,7 +19,7 @@ FORMATS = {"seconds": ".2f", "late_s": ".2f"}
 
 def heading(setting, runs):
     facts = "".join(f"- {name}: {value}\n" for name, value in setting.items())
-    return f"# Benchmark\n\n{facts}\n{METHOD.format(quick=QUICK_S, runs=runs)}"
+    return f"# Benchmark\n\n{facts}\n{METHOD.format(quick=QUICK_S, quicker=QUICK_WITHOUT_GOALS_S, runs=runs)}"
 
 
 def section(row, outcomes):
