@@ -5,8 +5,11 @@ argument_specs:
     short_description: Report, mark and delete orphaned volumes
     description:
       - Runs M(stowage.openstack.volume_cleanup) once for all hosts, and writes its report as Markdown and CSV.
-      - Gives C(set_stats) the totals as C(stowage_orphan_summary) and the kinds found as C(stowage_orphan_kinds). After
-        a report, C(stowage_orphan_ids) has the ids, for an approval.
+      - Gives C(set_stats) the totals as C(stowage_orphan_summary). A report also proposes, as C(stowage_orphan_ids) and
+        C(stowage_orphan_kinds), what a cleanup with the same variables would act on, up to
+        O(stowage_cleanup_max_count) volumes.
+      - A cleanup that gets those three as variables acts only on the proposed volumes, and keeps any that was used
+        after the report.
     author: The stowage.openstack maintainers
     options:
       stowage_cleanup_report_only:

@@ -15,5 +15,48 @@ _cleanup_selection:
   price: "{{ stowage_cleanup_price | default(omit) }}"
   report_dir: "{{ stowage_cleanup_report_dir }}"
 # Anything but a plain no only reports, so that a mistyped yes deletes nothing.
-_cleanup_acts: "{{ stowage_cleanup_report_only | default('no', true) | string | trim | lower in ['', 'no', 'n', 'false', 'off', '0'] }}"
+_cleanup_acts: >-
+  {{ _cleanup_never_acts is not defined
+     and stowage_cleanup_report_only | default('no', true) | string | trim | lower in ['', 'no', 'n', 'false', 'off', '0'] }}
 _cleanup_result: "{{ _cleanup_swept if _cleanup_acts | bool else _cleanup_reported }}"
+_cleanup_named_kinds: "{{ stowage_cleanup_kinds | default('', true) | string | regex_findall('[A-Za-z_]+') }}"
+
+# A report proposes what a cleanup with the same variables would act on, and no more than it may delete in one run.
+_cleanup_most: "{{ stowage_cleanup_max_count | default('') | string | trim | regex_replace('^None$', '') or 50 }}"
+_cleanup_proposed: >-
+  {{ (_cleanup_result.orphans | default([])
+      | selectattr('kind', 'in', _cleanup_named_kinds or ['duplicate', 'failed'])
+      | rejectattr('kind', 'eq', 'stuck')
+      | list)[:_cleanup_most | int] }}
+
+# A cleanup that follows a report is bound to its proposal. Other variables can only narrow that.
+_cleanup_is_bound: "{{ stowage_orphan_ids is defined }}"
+# From ansible-core 2.19 on, the text in AWX's artifact arrives as a datetime.
+_cleanup_reported_at: "{{ (stowage_orphan_summary.as_of | default('') | string)[:19] | replace(' ', 'T') }}Z"
+_cleanup_used_since: >-
+  {{ _cleanup_current.volumes | default([])
+     | selectattr('updated_at')
+     | selectattr('updated_at', 'gt', _cleanup_reported_at)
+     | list }}
+_cleanup_bound_ids: >-
+  {{ (stowage_orphan_ids or [])
+     | select('in', stowage_cleanup_volumes | default(stowage_orphan_ids) | string | lower)
+     | difference(_cleanup_used_since | map(attribute='id') | list) }}
+_cleanup_bound_kinds: >-
+  {{ (stowage_orphan_kinds or []) | intersect(_cleanup_named_kinds or stowage_orphan_kinds or [])
+     if stowage_orphan_kinds is defined else stowage_cleanup_kinds | default('') }}
+
+# A job's files vanish with its container, so its output names the volumes too.
+_cleanup_listings:
+  To delete: "{{ _cleanup_proposed | rejectattr('kind', 'eq', 'stale_attachment') | list }}"
+  To free from a deleted server, and keep: "{{ _cleanup_proposed | selectattr('kind', 'eq', 'stale_attachment') | list }}"
+  Not proposed, because of their kind or max_count: >-
+    {{ (_cleanup_reported.orphans | default([]) + _cleanup_reported.kept | default([]))
+       | selectattr('kind', 'defined')
+       | rejectattr('id', 'in', _cleanup_proposed | map(attribute='id') | list)
+       | list }}
+  Deleted: "{{ _cleanup_swept.deleted | default([]) }}"
+  Freed from a deleted server: "{{ _cleanup_swept.repaired | default([]) }}"
+  Marked: "{{ _cleanup_swept.marked | default([]) }}"
+  Kept: "{{ _cleanup_swept.kept | default([]) }}"
+  Kept, because they were used after the report: "{{ _cleanup_used_since }}"

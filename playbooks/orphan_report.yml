@@ -1,0 +1,10 @@
+---
+- name: Report orphaned volumes, and propose which to clean up
+  hosts: localhost
+  gather_facts: false
+  roles:
+    - role: stowage.openstack.cleanup
+      vars:
+        # Not stowage_cleanup_report_only, which an extra variable meant for a later job would override.
+        _cleanup_never_acts: true
+        _cleanup_home: "{{ '.' | realpath }}"
