@@ -37,6 +37,8 @@ def main():
             take_tour(project, directory)
     except (DemoError, SandboxError) as error:
         return f"\nThe demo failed: {error}"
+    except TimeoutError:
+        return "\nThe demo failed: one step in the sandbox took over a minute; try again on a less busy machine."
     except KeyboardInterrupt:
         return 130
     heading("Now on your own cloud")
