@@ -8,12 +8,29 @@ authors:
 description: OpenStack block storage that tells the truth, makes one volume per name and cleans up without losing data
 license:
   - GPL-3.0-or-later
+# Galaxy requires one. This address is a placeholder: replace it before publishing.
+repository: https://example.org/stowage.openstack
 tags: [cloud, openstack, cinder, storage, infrastructure]
 build_ignore:
+  # For developing it
   - ".*"
+  - CONTRIBUTING.md
   - Makefile
+  - changelogs/config.yaml
+  - changelogs/fragments
+  - collections
+  - docs/sandbox.md
   - make
   - pyproject.toml
   - tests
-  - collections
+  # For using the repository itself, as an AWX project or to build an image
+  - execution-environment.yml
+  - requirements.yml
+  # What a run may leave in a checkout, logins above all
   - "*.tar.gz"
+  - "*/.*"
+  - "*clouds.y*ml"
+  - "*openrc*"
+  - "*secure.y*ml"
+  - context
+  - reports
