@@ -24,7 +24,7 @@
         cloud: "{{ stowage_cloud }}"
         timeout: "{{ stowage_timeout }}"
         all_projects: "{{ stowage_cleanup_all_projects | default(omit) }}"
-        volumes: "{{ stowage_orphan_ids or [] }}"
+        volumes: "{{ _cleanup_given_ids }}"
       register: _cleanup_current
       when: _cleanup_acts | bool and _cleanup_is_bound | bool and stowage_orphan_summary.as_of is defined
 

@@ -19,6 +19,7 @@ _cleanup_acts: >-
   {{ _cleanup_never_acts is not defined
      and stowage_cleanup_report_only | default('no', true) | string | trim | lower in ['', 'no', 'n', 'false', 'off', '0'] }}
 _cleanup_result: "{{ _cleanup_swept if _cleanup_acts | bool else _cleanup_reported }}"
+# Here and below, a list and a survey's text give the same words.
 _cleanup_named_kinds: "{{ stowage_cleanup_kinds | default('', true) | string | regex_findall('[A-Za-z_]+') }}"
 
 # A report proposes what a cleanup with the same variables would act on, and no more than it may delete in one run.
@@ -31,6 +32,8 @@ _cleanup_proposed: >-
 
 # A cleanup that follows a report is bound to its proposal. Other variables can only narrow that.
 _cleanup_is_bound: "{{ stowage_orphan_ids is defined }}"
+_cleanup_given_ids: "{{ stowage_orphan_ids | default('', true) | string | lower | regex_findall('[0-9a-z-]+') }}"
+_cleanup_given_kinds: "{{ stowage_orphan_kinds | default('', true) | string | regex_findall('[A-Za-z_]+') }}"
 # From ansible-core 2.19 on, the text in AWX's artifact arrives as a datetime.
 _cleanup_reported_at: "{{ (stowage_orphan_summary.as_of | default('') | string)[:19] | replace(' ', 'T') }}Z"
 _cleanup_used_since: >-
@@ -39,11 +42,11 @@ _cleanup_used_since: >-
      | selectattr('updated_at', 'gt', _cleanup_reported_at)
      | list }}
 _cleanup_bound_ids: >-
-  {{ (stowage_orphan_ids or [])
-     | select('in', stowage_cleanup_volumes | default(stowage_orphan_ids) | string | lower)
+  {{ _cleanup_given_ids
+     | select('in', stowage_cleanup_volumes | default(_cleanup_given_ids) | string | lower)
      | difference(_cleanup_used_since | map(attribute='id') | list) }}
 _cleanup_bound_kinds: >-
-  {{ (stowage_orphan_kinds or []) | intersect(_cleanup_named_kinds or stowage_orphan_kinds or [])
+  {{ _cleanup_given_kinds | intersect(_cleanup_named_kinds or _cleanup_given_kinds)
      if stowage_orphan_kinds is defined else stowage_cleanup_kinds | default('') }}
 
 # A job's files vanish with its container, so its output names the volumes too.
