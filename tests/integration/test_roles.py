@@ -94,7 +94,7 @@ def test_provision_refuses_each_hosts_mistake_before_any_write(project, role):
     }
     messages = {task["host"]: task["result"]["msg"] for task in role("provision", inventory, ok=False).failed}
     assert 'no server "no-server"' in messages["no-server"]
-    assert "has no option mountpoint" in messages["typo"]
+    assert messages["typo"].startswith("An entry of stowage_volumes has no option mountpoint;")
     assert "quorum is multiattach" in messages["shared"]
     assert not project.writes
 

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any, TypedDict
 
+from ...module_utils._errors import Failure
 from ...module_utils._guest.errors import GuestError
 from ...module_utils._guest.options import MOUNT_KEYS, check_keys, flag, invalid, is_unset, mount_wish, text
 from ...module_utils._operations.volume.wish import ITEM
@@ -43,7 +44,7 @@ class Host(TypedDict):
     entries: list[Entry]  # those that `only` selects
 
 
-def describe_host(variables: Mapping[str, Any]) -> Host:
+def describe_host(variables: Mapping[str, Any], needs_only: bool = False) -> Host:
     """`variables` has the host's `name`, and its `server`, `openstack`, `volumes`, `defaults` and `only`."""
     listed = variables.get("volumes")
     listed = [] if is_unset(listed) else listed
@@ -54,6 +55,8 @@ def describe_host(variables: Mapping[str, Any]) -> Host:
     _refuse_repeats((entry["name"] for entry in entries), "name")
     _refuse_repeats((mount_wish(entry["mount"]).path for entry in entries if entry["mount"]), "mount")
     only = _names(variables.get("only"))
+    if needs_only and not only:
+        raise invalid("This role acts only on the volumes that stowage_only names; set it.")
     chosen = set(only)
     return Host(
         name=variables["name"],
@@ -71,7 +74,10 @@ def server_of(variables: Mapping[str, Any]) -> str:
 
 def _names(value: object) -> list[str]:
     spec = {"stowage_only": {"type": "list", "elements": "str"}}
-    names = tidy({"stowage_only": value}, spec, shorthand=None, kept_blank=()).get("stowage_only", [])
+    try:
+        names = tidy({"stowage_only": value}, spec, shorthand=None, kept_blank=()).get("stowage_only", [])
+    except Failure as failure:
+        raise invalid(f"{failure.cause}; {failure.cure}.") from None
     return list(dict.fromkeys(name for each in names if (name := text(each, "stowage_only"))))
 
 

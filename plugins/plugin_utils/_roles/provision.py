@@ -12,16 +12,15 @@ from ...module_utils._guest.options import invalid
 from .description import Entry, Host, Json
 
 
-def plan_provision(host: Host, volumes: Sequence[Json], devices: Sequence[Json] = ()) -> Json:
-    """`volumes` are in the order of the host's entries, and `devices` is what the guest has reported so far."""
+def plan_provision(host: Host, volumes: Sequence[Json]) -> Json:
+    """`volumes` are in the order of the host's entries."""
     pairs = list(zip(host["entries"], volumes, strict=True))
-    reported = {device["volume_id"]: device for device in devices if device["volume_id"]}
     return {
         # In check mode a new volume has no id yet.
         "attachments": [entry["attachment"] | {"volume": volume["id"] or entry["name"]} for entry, volume in pairs],
-        "mounts": [mount_request(entry, volume) for entry, volume in pairs if entry["mount"]],
-        "raw": [_disk(volume) for entry, volume in pairs if entry["needs_login"] and not entry["mount"]],
-        "devices": {entry["name"]: _device(volume) | reported.get(volume["id"], {}) for entry, volume in pairs},
+        "mounts": {entry["name"]: mount_request(entry, volume) for entry, volume in pairs if entry["mount"]},
+        "raw": {entry["name"]: _disk(volume) for entry, volume in pairs if entry["needs_login"] and not entry["mount"]},
+        "devices": {entry["name"]: _device(volume) for entry, volume in pairs},
     }
 
 

@@ -1,9 +1,8 @@
 ---
 - name: Read the host's description
   ansible.builtin.import_tasks: ../../common/tasks/describe.yml
-
-- name: Insist on being told which volumes
-  ansible.builtin.import_tasks: ../../common/tasks/require_only.yml
+  vars:
+    _common_needs_only: true
 
 - name: Say why nothing moves to this host
   ansible.builtin.debug:

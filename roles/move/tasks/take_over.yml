@@ -22,25 +22,30 @@
         - _move_holders is failed
         - _move_holders.failures[0].code | default('') != 'not_found'
 
-    - name: Check the entries against the volumes
-      stowage.openstack.volume:
-        cloud: "{{ stowage_cloud or omit }}"
-        timeout: "{{ stowage_timeout or omit }}"
-        volumes: "{{ _common_host.entries | map(attribute='volume') | list }}"
-      check_mode: true
-      diff: false
-      changed_when: false
-
 - name: Plan the move
-  ansible.builtin.set_fact:
-    _move_plan: >-
-      {{ _common_host | stowage.openstack.role_plan(
-           'move',
-           server=_common_server.server | default(none),
-           volumes=_common_volumes.volumes,
-           holders=_move_holders.results | selectattr('server', 'defined') | map(attribute='server') | list,
-           source=_move_source,
-           stop_source=stowage_move_stop_source) }}
+  stowage.openstack.role_plan:
+    step: move
+    given:
+      host: "{{ _common_host }}"
+      server: "{{ _common_server.server | default('') }}"
+      volumes: "{{ _common_volumes.volumes }}"
+      holders: "{{ _move_holders.results | selectattr('server', 'defined') | map(attribute='server') | list }}"
+      source: "{{ _move_source }}"
+      stop_source: "{{ stowage_move_stop_source }}"
+  register: _move_plan
+
+- name: Check the entries against the volumes
+  stowage.openstack.volume:
+    cloud: "{{ stowage_cloud or omit }}"
+    timeout: "{{ stowage_timeout or omit }}"
+    volumes: "{{ _common_host.entries | map(attribute='volume') | list }}"
+  delegate_to: "{{ _common_delegate }}"
+  become: false
+  vars:
+    ansible_become: false
+  check_mode: true
+  diff: false
+  changed_when: false
 
 - name: Check that this host can mount the volumes
   stowage.openstack.volume_mount:
@@ -58,4 +63,4 @@
 - name: Attach and mount them here
   ansible.builtin.include_role:
     name: stowage.openstack.provision
-  when: not (ansible_check_mode and _move_plan.detach.attachments | length > 0)
+  when: not (_move_plan.is_check and _move_plan.detach.attachments | length > 0)

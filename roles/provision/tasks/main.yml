@@ -24,6 +24,14 @@
         volumes: "{{ _common_host.entries | map(attribute='volume') | list }}"
       register: _provision_volumes
 
+    - name: Plan the attachments and the mounts
+      stowage.openstack.role_plan:
+        step: provision
+        given:
+          host: "{{ _common_host }}"
+          volumes: "{{ _provision_volumes.volumes }}"
+      register: _provision_plan
+
     - name: Attach the volumes
       stowage.openstack.server_volume:
         cloud: "{{ stowage_cloud or omit }}"
@@ -38,14 +46,14 @@
   block:
     - name: Find the raw disks
       stowage.openstack.volume_device_info:
-        volumes: "{{ _provision_plan.raw }}"
+        volumes: "{{ _provision_plan.raw.values() | list }}"
         timeout: "{{ stowage_timeout or omit }}"
       when: _provision_plan.raw | length > 0
       register: _provision_raw
 
     - name: Format, mount and grow the filesystems
       stowage.openstack.volume_mount:
-        volumes: "{{ _provision_plan.mounts }}"
+        volumes: "{{ _provision_plan.mounts.values() | list }}"
         timeout: "{{ stowage_timeout or omit }}"
       when: _provision_plan.mounts | length > 0
       register: _provision_mounted
@@ -53,7 +61,7 @@
 - name: Set stowage_devices
   ansible.builtin.set_fact:  # noqa: var-naming[no-role-prefix]
     stowage_devices: >-
-      {{ (_common_host | stowage.openstack.role_plan(
-            'provision',
-            volumes=_provision_volumes.volumes | default([]),
-            devices=_provision_raw.devices | default([]) + _provision_mounted.devices | default([]))).devices }}
+      {{ _provision_plan.devices | default({}) | combine(
+           dict(_provision_plan.raw | default({}) | zip(_provision_raw.devices | default([]))),
+           dict(_provision_plan.mounts | default({}) | zip(_provision_mounted.devices | default([]))),
+           recursive=true) }}

@@ -1,9 +1,8 @@
 ---
 - name: Read the host's description
   ansible.builtin.import_tasks: ../../common/tasks/describe.yml
-
-- name: Insist on being told which volumes
-  ansible.builtin.import_tasks: ../../common/tasks/require_only.yml
+  vars:
+    _common_needs_only: true
 
 - name: Look up the server and the volumes
   ansible.builtin.import_tasks: ../../common/tasks/look_up.yml
@@ -12,13 +11,14 @@
     _common_server_may_be_gone: true
 
 - name: Plan the release
-  ansible.builtin.set_fact:
-    _release_plan: >-
-      {{ _common_host | stowage.openstack.role_plan(
-           'release',
-           server=_common_server.server | default(none),
-           volumes=_common_volumes.volumes,
-           delete=stowage_release_delete) }}
+  stowage.openstack.role_plan:
+    step: release
+    given:
+      host: "{{ _common_host }}"
+      server: "{{ _common_server.server | default('') }}"
+      volumes: "{{ _common_volumes.volumes }}"
+      delete: "{{ stowage_release_delete }}"
+  register: _release_plan
 
 - name: Name the volumes that this host neither lists nor holds
   ansible.builtin.debug:
@@ -44,10 +44,10 @@
         timeout: "{{ stowage_timeout or omit }}"
         volumes: "{{ _release_plan.delete }}"
         state: absent
-      when: not (ansible_check_mode and _release_plan.detach.attachments | length > 0)
+      when: not (_release_plan.is_check and _release_plan.detach.attachments | length > 0)
 
 - name: Name the volumes that would then be deleted
   ansible.builtin.debug:
     msg: "To be deleted: {{ _release_plan.delete | map(attribute='name') | join(', ') }}"
   changed_when: true
-  when: ansible_check_mode and _release_plan.detach.attachments | length > 0 and _release_plan.delete | length > 0
+  when: _release_plan.is_check and _release_plan.detach.attachments | length > 0 and _release_plan.delete | length > 0

@@ -7,15 +7,16 @@
   when: _common_host.entries | length > 0
 
 - name: Plan the copies
-  ansible.builtin.set_fact:
-    _snapshot_plan: >-
-      {{ _common_host | stowage.openstack.role_plan(
-           'snapshot',
-           server=_common_server.server | default(none),
-           volumes=_common_volumes.volumes | default([]),
-           series=stowage_snapshot_series,
-           freeze_timeout=stowage_snapshot_freeze_timeout,
-           stamp=now(utc=true, fmt='%Y%m%dT%H%M%SZ')) }}
+  stowage.openstack.role_plan:
+    step: snapshot
+    given:
+      host: "{{ _common_host }}"
+      server: "{{ _common_server.server | default('') }}"
+      volumes: "{{ _common_volumes.volumes | default([]) }}"
+      series: "{{ stowage_snapshot_series }}"
+      freeze_timeout: "{{ stowage_snapshot_freeze_timeout }}"
+      stamp: "{{ now(utc=true, fmt='%Y%m%dT%H%M%SZ') }}"
+  register: _snapshot_plan
 
 - name: Say why this host copies nothing
   ansible.builtin.debug:

@@ -1,12 +1,12 @@
 import pytest
-from ansible.errors import AnsibleFilterError
 
-from ansible_collections.stowage.openstack.plugins.filter.role_plan import role_plan
+from ansible_collections.stowage.openstack.plugins.module_utils._guest.errors import GuestError
 from ansible_collections.stowage.openstack.plugins.module_utils._guest.options import mount_wish
+from ansible_collections.stowage.openstack.plugins.plugin_utils._roles.steps import work_out
 
 
 def describe(**variables):
-    return role_plan({"name": "db1"} | variables, "describe")
+    return work_out("describe", variables={"name": "db1"} | variables)
 
 
 def entry(own, **defaults):
@@ -72,7 +72,7 @@ def test_the_server(variables, server):
     ],
 )
 def test_a_bad_list(volumes, cause):
-    with pytest.raises(AnsibleFilterError, match=cause):
+    with pytest.raises(GuestError, match=cause):
         describe(volumes=volumes)
 
 
@@ -117,5 +117,5 @@ def test_guest_options_as_people_type_them(key, typed, meant):
     ],
 )
 def test_a_bad_guest_option_is_named(key, typed):
-    with pytest.raises(AnsibleFilterError, match=f"In the entry a of stowage_volumes, {key} "):
+    with pytest.raises(GuestError, match=f"In the entry a of stowage_volumes, {key} "):
         entry({"mount": "/srv", key: typed})

@@ -1,7 +1,7 @@
 import pytest
-from ansible.errors import AnsibleFilterError
 
-from ansible_collections.stowage.openstack.plugins.filter.role_plan import role_plan
+from ansible_collections.stowage.openstack.plugins.module_utils._guest.errors import GuestError
+from ansible_collections.stowage.openstack.plugins.plugin_utils._roles.steps import work_out
 
 RAW = {"name": "a"}
 MOUNTED = {"name": "a", "mount": "/srv"}
@@ -9,7 +9,7 @@ NIGHTLY = {"snapshot": {"series": "nightly", "keep": 7}}
 
 
 def host(*volumes, only="a"):
-    return role_plan({"name": "here", "volumes": list(volumes), "only": only}, "describe")
+    return work_out("describe", variables={"name": "here", "volumes": list(volumes), "only": only})
 
 
 def server(name="here", **facts):
@@ -28,8 +28,8 @@ def volume(*holders, **facts):
 
 @pytest.mark.parametrize(("entry", "rule"), [({}, "no_signature"), ({"format": "never"}, "never")])
 def test_an_encrypted_volume_need_not_read_as_zeros(entry, rule):
-    plan = role_plan(host(MOUNTED | entry), "provision", volumes=[volume(is_encrypted=True)])
-    assert plan["mounts"][0]["format"] == rule
+    plan = work_out("provision", host=host(MOUNTED | entry), volumes=[volume(is_encrypted=True)])
+    assert plan["mounts"]["a"]["format"] == rule
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_an_encrypted_volume_need_not_read_as_zeros(entry, rule):
     ],
 )
 def test_when_a_release_logs_in(entries, status, login):
-    plan = role_plan(host(*entries), "release", server=server(status=status), volumes=[volume("here")], delete="")
+    plan = work_out("release", host=host(*entries), server=server(status=status), volumes=[volume("here")], delete="")
     detach = plan["detach"]
     assert ("needed" if detach["needs_login"] else "tried" if detach["unmount"] else "none") == login
     assert (detach["attachments"], plan["delete"]) == ([{"server": "here-id", "volume": "a-id"}], [])
@@ -55,21 +55,21 @@ def test_when_a_release_logs_in(entries, status, login):
 
 def test_of_two_volumes_with_a_name_a_release_takes_only_the_one_that_it_holds():
     twins = [volume(id="idle-id"), volume("here")]
-    plan = role_plan(host(RAW), "release", server=server(), volumes=twins, delete=True)
+    plan = work_out("release", host=host(RAW), server=server(), volumes=twins, delete=True)
     assert [each["name"] for each in plan["delete"]] == ["a-id"]
-    with pytest.raises(AnsibleFilterError, match="More than one volume"):
-        role_plan(host(RAW), "release", server=server(), volumes=[volume(id="idle-id"), volume()], delete=True)
+    with pytest.raises(GuestError, match="More than one volume"):
+        work_out("release", host=host(RAW), server=server(), volumes=[volume(id="idle-id"), volume()], delete=True)
 
 
 def test_a_mistyped_server_does_not_pass_for_released():
-    with pytest.raises(AnsibleFilterError, match="no server here"):
-        role_plan(host(RAW), "release", server=None, volumes=[volume("other")], delete=False)
+    with pytest.raises(GuestError, match="no server here"):
+        work_out("release", host=host(RAW), server=None, volumes=[volume("other")], delete=False)
 
 
 def move(entry, volumes, source="old", here=None):
     holders = [server("old"), server("peer"), server()]
     found = {"server": here or server(), "volumes": volumes, "holders": holders}
-    return role_plan(host(entry), "move", **found, source={"name": source}, stop_source="no")["detach"]
+    return work_out("move", host=host(entry), **found, source={"name": source}, stop_source="no")["detach"]
 
 
 @pytest.mark.parametrize(
@@ -97,13 +97,13 @@ def test_whom_a_move_detaches(found, source, detached, needs_login):
     ],
 )
 def test_a_move_refuses(entry, volumes, here, cause):
-    with pytest.raises(AnsibleFilterError, match=cause):
+    with pytest.raises(GuestError, match=cause):
         move(entry, volumes, here=here)
 
 
 def snapshot(entry, found, status="ACTIVE"):
     given = {"server": server(status=status), "volumes": [found], "series": None, "freeze_timeout": "", "stamp": "T"}
-    return role_plan(host(entry), "snapshot", **given)
+    return work_out("snapshot", host=host(entry), **given)
 
 
 @pytest.mark.parametrize(
@@ -137,5 +137,5 @@ def test_one_snapshot_serves_both_schedules_and_pruning_waits_for_the_thaw():
     ],
 )
 def test_a_snapshot_refuses(entry, found, cause):
-    with pytest.raises(AnsibleFilterError, match=cause):
+    with pytest.raises(GuestError, match=cause):
         snapshot(entry, found)

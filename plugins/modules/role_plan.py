@@ -1,0 +1,50 @@
+#!/usr/bin/python
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: role_plan
+short_description: Work out the arguments of this collection's roles' tasks
+version_added: 0.1.0
+author: The stowage.openstack maintainers (!UNKNOWN)
+description:
+  - For this collection's own roles. What it takes and returns may change in any release.
+  - It checks a host's variables, and decides what each role does with the results of its look-ups. It runs in the
+    controller, and reaches neither the cloud nor the host.
+attributes:
+  check_mode:
+    description: Can run in check mode.
+    support: full
+  diff_mode:
+    description: Reports what it changes.
+    support: N/A
+    details: It changes nothing.
+options:
+  step:
+    description: What to work out.
+    type: str
+    required: true
+    choices: [describe, provision, release, move, snapshot]
+  given:
+    description: What the step works from. For V(describe), the host's variables.
+    type: dict
+    required: true
+"""
+
+EXAMPLES = r"""
+- name: See how the roles read an entry
+  stowage.openstack.role_plan:
+    step: describe
+    given:
+      variables: {name: db1, volumes: [{name: db1-data, size: 1, mount: /srv}]}
+"""
+
+RETURN = r"""
+is_check:
+  description: Whether the task ran in check mode. The step's own results come beside it.
+  returned: success
+  type: bool
+"""
