@@ -1,0 +1,16 @@
+GUEST := .cache/guest
+GUEST_PACKAGES := qemu-system-x86 qemu-utils mmdebstrap genext2fs e2fsprogs openssh-client uidmap
+
+.PHONY: test-guest guest-tools
+
+test-guest: sandbox-setup $(GUEST)/root.img
+	pytest -q tests/guest
+
+guest-tools:
+	@for program in qemu-system-x86_64 qemu-img mmdebstrap genext2fs resize2fs ssh; do \
+	  PATH="$$PATH:/usr/sbin:/sbin" command -v $$program >/dev/null || { \
+	    echo "The guest tests need $$program. On Debian: sudo apt-get install --no-install-recommends $(GUEST_PACKAGES)" >&2; \
+	    exit 1; }; done
+
+$(GUEST)/root.img: tests/guest/build-image | guest-tools
+	tests/guest/build-image '$(CURDIR)/$(GUEST)'
