@@ -6,7 +6,7 @@ from tests.chaos.faults import API_TIMEOUT, IN_THE_CLOUD
 from tests.integration.client import Client, at_once
 
 _MOST_RUNS = 8
-_CODES_WITH_A_CAUSE = {"cloud_unavailable", "busy", "timeout", "rolled_back", "resource_error"}
+_CODES_WITH_A_CAUSE = {"cloud_unavailable", "busy", "rate_limited", "timeout", "rolled_back", "resource_error"}
 
 
 class Breach(Exception):

@@ -9,7 +9,7 @@ from ansible_collections.stowage.openstack.plugins.module_utils._clock import no
 from ansible_collections.stowage.openstack.plugins.module_utils._cloud.wire import Request
 from ansible_collections.stowage.openstack.plugins.module_utils._metadata import CLAIM
 
-_sender = ContextVar("sender", default=(None, bool))
+_sender = ContextVar("sender", default=(None, float))
 
 
 @dataclass(eq=False)
@@ -47,8 +47,8 @@ class Change(NamedTuple):
     at: float
     event: str
     by: Outcome | None
-    is_late: bool
-    """The sender had stopped waiting for the reply."""
+    late_by: float
+    """Seconds since the sender stopped waiting for the reply."""
     volume_id: str
     name: str
     status: str
@@ -63,16 +63,16 @@ class History:
         self.changes = []
         self._notes = []
 
-    def acting_for(self, outcome, is_late):
+    def acting_for(self, outcome, late_by):
         """Changes made by the current task, and by those that it starts, are this run's doing."""
-        _sender.set((outcome, is_late))
+        _sender.set((outcome, late_by))
 
     def on_change(self, event, volume, server=None):
-        by, is_late = _sender.get()
+        by, late_by = _sender.get()
         lists = {"Nova": volume.id in server.volume_ids, "Cinder": volume.lists(server.id)} if server else {}
         listed_by = frozenset(service for service in lists if lists[service])
         state = (volume.id, volume.name, volume.status, CLAIM in volume.metadata, server and server.name, listed_by)
-        self.changes.append(Change(now(), event, by, is_late(), *state))
+        self.changes.append(Change(now(), event, by, late_by(), *state))
         self.note(None, self.changes[-1])
 
     def note(self, outcome, *parts):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from ansible_collections.stowage.openstack.plugins.module_utils._operations.volume.claim import LEASE
 from tests.simulation.schedule import PATIENT
 
 _EXPLAINING = 5
@@ -82,19 +83,24 @@ def unchanged_means_unchanged(play):
     for change in play.history.changes:
         result = change.by and change.by.result
         is_undone = change.is_claim and change.volume_id in gone
-        is_lasting = change.event in ("created", "deleting", "attaching", "detaching") and not is_undone
-        if result and is_lasting and not result["changed"]:
+        is_lasting = change.event in ("created", "gone", "plugged", "unplugged") and not is_undone
+        if not result or result["changed"] or not is_lasting:
+            continue
+        # What a rival undoes between two looks can't be told from a rollback.
+        if not ("rolled_back" in change.by.codes and _is_opposed(play, change.by.call)):
             yield f"{change.by.label} reported no change, but had {change.volume_id} {change.event}"
 
 
 def nothing_leaks_in_silence(play):
-    """A spare volume may stay only if its run was killed, failed or warned, or never saw its create land."""
+    """A spare volume may stay only if its run was killed, failed or warned, or if its create landed too late."""
     last = {change.volume_id: change for change in play.history.changes}
     for made in play.history.changes:
         if made.event != "created" or made.by is None:
             continue
         end = last[made.volume_id]
-        is_spare = end.event != "gone" and (end.name != made.name or (end.is_claim and not made.is_late))
+        # A run that is short of time doesn't look for long.
+        is_too_late = made.late_by > (LEASE / 2 if made.by.call.timeout == PATIENT else 0)
+        is_spare = end.event != "gone" and (end.name != made.name or (end.is_claim and not is_too_late))
         has_warned = any(made.volume_id in warning for warning in made.by.warnings)
         if is_spare and made.name in dict(made.by.successes()) and not has_warned:
             yield f"{made.by.label} succeeded without a warning, and left {made.volume_id} behind"
@@ -111,21 +117,23 @@ def fails_only_with_cause(play):
     for outcome in play.history.outcomes:
         for failure in (outcome.result or {}).get("failures", ()):
             if failure["code"] not in _codes_with_a_cause(play, outcome.call):
-                yield f"{outcome.label} failed with {failure['code']}: {outcome.result.get('traceback', failure['msg'])}"
+                story = outcome.result.get("traceback", failure["msg"])
+                yield f"{outcome.label} failed with {failure['code']}: {story}"
 
 
 def _codes_with_a_cause(play, call):
     failed = play.cloud.backend.has_failed
-    opposite = "absent" if call.state == "present" else "present"
-    is_opposed = any(_is_wanted(play, call.module, opposite, item) for item in call.items)
+    is_opposed = _is_opposed(play, call)
     is_cut_short = call.timeout < PATIENT or call.outage
     codes = set()
     if is_cut_short:
-        codes |= {"timeout", "cloud_unavailable", "busy"}
+        codes |= {"timeout", "cloud_unavailable", "busy", "rate_limited"}
     if "create" in failed:
         codes.add("resource_error")
     if failed - {"create"} or is_opposed:
         codes.add("rolled_back")
+    if "delete" in failed:  # it met a rival's delete, which was rolled back before it could look
+        codes.add("refused")
     if "forget" in failed:
         codes.add("records_disagree")
     if play.schedule.quota < float("inf") and (is_opposed or is_cut_short):
@@ -144,6 +152,11 @@ def _successes(play, module, state):
 
 def _is_wanted(play, module, state, item):
     return any((call.module, call.state) == (module, state) and item in call.items for call in play.schedule.calls)
+
+
+def _is_opposed(play, call):
+    opposite = "absent" if call.state == "present" else "present"
+    return any(_is_wanted(play, call.module, opposite, item) for item in call.items)
 
 
 def _during(outcome, changes):

@@ -33,6 +33,10 @@ def no_look_after_a_lost_reply(patch):
     patch(_Contest, "_decide", send_again)
 
 
+def no_wait_for_a_late_create(patch):
+    patch(claim, "time_to_look", lambda _unclear: 0)
+
+
 def delete_without_rename(patch):
     act = _Contest._act_on_listing
 

@@ -59,7 +59,7 @@ class Play:
         await asyncio.sleep(rival.start)
         for call in rival.calls:
             outcome = await self._run(f"R{number}", call)
-            if outcome.result is None or outcome.codes & {"timeout", "cloud_unavailable", "busy"}:
+            if outcome.result is None or outcome.codes & {"timeout", "cloud_unavailable", "busy", "rate_limited"}:
                 await asyncio.sleep(rival.pause)
                 outcome = await self._run(f"R{number}'", replace(call, timeout=PATIENT, faults={}, outage=None))
             if outcome.result is None or outcome.codes:

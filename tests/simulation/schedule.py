@@ -14,7 +14,15 @@ PATIENT = 600
 _LATEST_WRITE = LEASE / 4 - 0.01
 # Fewer than the engine's attempts at one request.
 _MOST_FAULTS = 5
-_FAMILIES = {"naming": 50, "attaching": 38, "provisioning": 5, "latecomer": 3, "old_listing": 2, "overtaken": 2}
+_FAMILIES = {
+    "naming": 50,
+    "attaching": 35,
+    "provisioning": 5,
+    "moving": 3,
+    "latecomer": 3,
+    "old_listing": 2,
+    "overtaken": 2,
+}
 
 
 @dataclass(frozen=True)
@@ -174,6 +182,18 @@ class _Dice(Random):
             servers=tuple((name, "ACTIVE") for name in servers),
             is_multiattach=True,
             **self.backend("create", "attach"),
+        )
+
+    def moving(self, seed):
+        """One run frees a volume, and another wants it for a second server at about that time."""
+        freeing = self.rival(self.call("server_volume", [("x", "a")], "absent"))
+        return Schedule(
+            seed,
+            (freeing, Rival(self.pause(), (self.call("server_volume", [("y", "a")]),))),
+            volumes=(("a", "available"),),
+            servers=(("x", "ACTIVE"), ("y", "ACTIVE")),
+            attached=(("x", "a"),),
+            **self.backend("attach", "detach", also_failing=("forget",)),
         )
 
     def some(self, names):

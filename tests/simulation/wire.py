@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter
 from dataclasses import dataclass
 
-from ansible_collections.stowage.openstack.plugins.module_utils._clock import time_left
+from ansible_collections.stowage.openstack.plugins.module_utils._clock import now, time_left
 from ansible_collections.stowage.openstack.plugins.module_utils._cloud.wire import Reply
 from ansible_collections.stowage.openstack.plugins.module_utils._errors import Code, Unclear
 from tests.simulation.model.cloud import route_of
@@ -44,6 +44,7 @@ class Wire:
         self._call = outcome.call
         self._random = random
         self._counts = Counter()
+        self._gave_up_at = {}
 
     async def offer(self, service):
         return await self._cloud.offer(service)
@@ -82,7 +83,7 @@ class Wire:
     async def _deliver(self, request, fault, answer):
         # A write that is late on purpose gets no more, so that the schedule alone decides how late it is.
         await asyncio.sleep(fault.lands or self._latency())
-        self._history.acting_for(self._outcome, is_late=answer.done)
+        self._history.acting_for(self._outcome, lambda: now() - self._gave_up_at.get(answer, now()))
         reply = await self._cloud.send(request)
         self._history.note(self._outcome, request, reply.status)
         if not fault.is_early:
@@ -105,6 +106,7 @@ class Wire:
             unclear = Unclear(Code.CLOUD_UNAVAILABLE, f"the connection ended in {heard}")
             unclear.may_act_later = True
             answer.set_exception(unclear)
+        self._gave_up_at[answer] = now()
         self._history.note(self._outcome, "hears", heard)
 
 

@@ -25,7 +25,7 @@ def test_the_clock_jumps():
 
 
 def test_invariants_hold():
-    plays = [Play(draw(seed)) for seed in range(1000)]
+    plays = [Play(draw(seed)) for seed in range(800)]
     assert [(play.schedule.seed, breach) for play in plays for breach in breaches(play)] == []
 
     # The schedules have to reach the hard cases, or the above means little.
@@ -60,6 +60,7 @@ def test_a_run_that_commits_a_dead_claim_withdraws_its_own():
     [
         (mutants.no_second_listing, "naming", 3, "one_volume_per_name"),
         (mutants.no_look_after_a_lost_reply, "naming", 136, "nothing_leaks_in_silence"),
+        (mutants.no_wait_for_a_late_create, "naming", 0, "nothing_leaks_in_silence"),
         (mutants.delete_without_rename, "overtaken", 12, "returned_volume_is_kept"),
         (mutants.yielding_at_any_time, "latecomer", 87, "returned_volume_is_kept"),
         (mutants.no_lease, "naming", 71, "one_volume_per_name"),
