@@ -6,9 +6,8 @@ import pytest
 import yaml
 
 from tests.ansible_run import play, run_ad_hoc, run_playbook
-from tests.manual.pages import MODULES, code_blocks, constant
+from tests.manual.pages import CLOUD_MODULES, code_blocks, constant
 
-CLOUD_MODULES = [path for path in MODULES if "stowage.openstack.cloud" in path.read_text()]
 PAGES = ["README.md", "docs/first-steps.md", "docs/recipes.md", "docs/cleanup.md", "docs/from-openstack-cloud.md"]
 
 

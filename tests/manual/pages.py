@@ -10,7 +10,9 @@ from ansible_collections.stowage.openstack.plugins.module_utils._errors import C
 from tests.ansible_run import ROOT
 
 DOCS = ROOT / "docs"
-MODULES = sorted((ROOT / "plugins/modules").glob("*.py"))
+# role_plan is the roles' own.
+MODULES = sorted(path for path in (ROOT / "plugins/modules").glob("*.py") if path.stem != "role_plan")
+CLOUD_MODULES = [path for path in MODULES if "stowage.openstack.cloud" in path.read_text()]
 NOTICE = "<!-- Generated from the code by `make docs`. -->"
 
 ERRORS = """\

@@ -33,6 +33,7 @@ def load(tmp_path, monkeypatch):
     [
         pytest.param(None, {}, {}, "no clouds.yaml was found", id="nothing at all"),
         pytest.param(None, {}, {"cloud": "prod"}, "no clouds.yaml was found", id="a name but no file"),
+        pytest.param("", {}, {}, "describes no cloud", id="empty file"),
         pytest.param(TWO, {}, {}, "one of prod, test", id="two clouds"),
         pytest.param(ONE, {}, {"cloud": "porD"}, 'no cloud "porD"', id="mistyped name"),
         pytest.param(

@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from tests.ansible_run import ROOT
-from tests.manual.pages import DOCS, MODULES, generated_pages
+from tests.manual.pages import CLOUD_MODULES, DOCS, generated_pages
 
 PAGES = [*ROOT.glob("*.md"), *DOCS.glob("*.md"), *ROOT.glob("roles/*/README.md")]
 
@@ -27,6 +27,6 @@ def test_readme_lists_every_page():
 
 
 def test_every_cloud_module_is_in_the_action_group_and_has_an_action():
-    cloud_modules = [path.stem for path in MODULES if "stowage.openstack.cloud" in path.read_text()]
+    cloud_modules = [path.stem for path in CLOUD_MODULES]
     assert yaml.safe_load((ROOT / "meta/runtime.yml").read_text())["action_groups"]["all"] == cloud_modules
-    assert sorted(path.stem for path in (ROOT / "plugins/action").glob("*.py")) == cloud_modules
+    assert {path.stem for path in (ROOT / "plugins/action").glob("*.py")} >= set(cloud_modules)

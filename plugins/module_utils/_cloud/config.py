@@ -78,9 +78,9 @@ def _check_syntax(candidates: list[str]) -> None:
     if path is None:
         return
     try:
-        (json.loads if path.suffix == ".json" else yaml.safe_load)(path.read_text(encoding="utf-8"))
+        (json.loads if path.suffix == ".json" else yaml.safe_load)(path.read_text())  # decoded as the SDK will
     except UnicodeError:
-        raise Failure(Code.BAD_CONFIG, f"{path} isn't UTF-8", "save it in that encoding") from None
+        raise Failure(Code.BAD_CONFIG, f"{path} isn't in the locale's encoding", "use UTF-8 for both") from None
     except (yaml.YAMLError, ValueError) as error:
         # The parser's own words may quote a secret.
         mark = getattr(error, "problem_mark", None)
@@ -102,6 +102,8 @@ def _explain(error: Exception, config: loader.OpenStackConfig | None, name: str 
     if in_file and name not in in_file:
         cause = f"{source} has no cloud {quoted(name)}" if name else f"{source} has several clouds and none is chosen"
         return Failure(Code.BAD_CONFIG, cause, f"set `cloud` to one of {listed(in_file)}")
+    if source and name == "defaults" and isinstance(error, MissingRequiredOptions):
+        return Failure(Code.BAD_CONFIG, f"{source} describes no cloud", "add one under the key `clouds`")
     if not source and name != config.envvar_key and (name != "defaults" or isinstance(error, MissingRequiredOptions)):
         cure = "put one beside the playbook or in ~/.config/openstack, or give `auth` with an auth_url"
         return Failure(Code.BAD_CONFIG, "no clouds.yaml was found and no login was given", cure)

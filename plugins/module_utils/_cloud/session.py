@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import asyncio
+import re
 import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -24,7 +25,7 @@ from .wire import Json, Reply, Request
 
 with suppress(ImportError):  # load_region reports it
     import requests
-    from keystoneauth1 import exceptions
+    from keystoneauth1 import discover, exceptions
     from keystoneauth1.session import TCPKeepAliveAdapter
     from openstack.connection import Connection
     from openstack.exceptions import SDKException
@@ -172,6 +173,10 @@ class Session:
 def _discover(service: Service, proxy: Any) -> tuple[str, tuple[int, ...], tuple[int, ...]]:
     if service is Service.NEUTRON:
         return proxy.get_endpoint(), (2, 0), (2, 0)
+    if service is Service.CINDER and (root := re.match(r".*/v3\b", proxy.get_endpoint(skip_discovery=True) or "")):
+        # Cinder wants a token even for this. keystoneauth would first ask without one, and now finds it cached.
+        with suppress(exceptions.ClientException):
+            discover.get_discovery(proxy.session, f"{root[0]}/", authenticated=True)
     found = proxy.get_endpoint_data()
     if found is None:
         raise Failure(Code.BAD_CONFIG, f"the catalog offers no {service}")

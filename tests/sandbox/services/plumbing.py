@@ -3,6 +3,7 @@
 import functools
 import threading
 
+import futurist
 import sqlalchemy
 from oslo_db.sqlalchemy import enginefacade
 from oslo_messaging._drivers import base, impl_fake
@@ -46,6 +47,16 @@ def queue_writers():
         if statement == "BEGIN" and not connection.get_execution_options().get("only_reads"):
             return "BEGIN IMMEDIATE", parameters
         return statement, parameters
+
+
+def start_threads_only_when_needed():
+    """futurist starts a thread for each job until a pool is full, and each idle one then wakes every second."""
+    spin_up = futurist.ThreadPoolExecutor._maybe_spin_up
+
+    def spin_up_if_all_are_busy(executor):
+        return executor._work_queue.unfinished_tasks >= len(executor._workers) and spin_up(executor)
+
+    futurist.ThreadPoolExecutor._maybe_spin_up = spin_up_if_all_are_busy
 
 
 def deliver_messages_at_once():

@@ -69,6 +69,7 @@ def adapt_plumbing():
     plumbing.reuse_connections()
     plumbing.queue_writers()
     plumbing.deliver_messages_at_once()
+    plumbing.start_threads_only_when_needed()
 
 
 APPLICATIONS = {
