@@ -79,5 +79,5 @@ test-oldest test-newest: test-%: sandbox-setup
 	$(UV) pip install --quiet --compile-bytecode --python .cache/$*-venv/bin/python -r tests/requirements/$*.txt
 	@.cache/$*-venv/bin/python --version
 	@$(UV) pip freeze --quiet --python .cache/$*-venv/bin/python | grep -E '^(ansible-core|openstacksdk)='
-	STOWAGE_ANSIBLE_BIN=$(CURDIR)/.cache/$*-venv/bin pytest -q -n 3 $(VERSION_TESTS)
+	STOWAGE_ANSIBLE_BIN=$(CURDIR)/.cache/$*-venv/bin pytest -q -n 2 $(VERSION_TESTS)
 
