@@ -136,6 +136,7 @@ class Machine:
             "ansible_user": "debian",
             "ansible_ssh_args": " ".join(self._ssh_options()),
             "ansible_pipelining": True,
+            "ansible_timeout": 120,  # an emulated guest on a busy machine can take long to run sudo
             "ansible_python_interpreter": "/usr/bin/python3",
         }
 
@@ -148,7 +149,7 @@ class Machine:
             "StrictHostKeyChecking": "no",
             "UserKnownHostsFile": "/dev/null",
             "LogLevel": "ERROR",
-            "ConnectTimeout": 10,
+            "ConnectTimeout": 30,
             "ControlMaster": "auto",
             "ControlPath": self.directory / "ssh-%p",
             "ControlPersist": "10m",  # or until the guest stops
