@@ -88,6 +88,7 @@ failures:
 
 import os
 import re
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -103,7 +104,7 @@ def freeze(module: AnsibleModule, outcome: Outcome) -> dict[str, Any]:
     timeout = guest.timeout(module, least=1)
     guest.require_root()
     homes = [str(Path(f"~{user}").expanduser()) for user in ("root", os.environ.get("SUDO_USER", "root"))]
-    mounts = freezing.mount_points_of(volume_ids, [*homes, module.tmpdir])
+    mounts = freezing.mount_points_of(volume_ids, [*homes, tempfile.gettempdir()])
     token = freezing.freeze(mounts, timeout) if mounts and not module.check_mode else ""
     outcome.actions += [f"freeze {mount}" for mount in mounts]
     return {"mounts": mounts, "token": token}
