@@ -120,7 +120,7 @@ def test_a_destination_that_cannot_mount_leaves_the_source_alone(cluster):
     entry = {"name": "stays", "size": 1, "mount": "/srv/stays"}
     cluster.run("provision", "db1", [entry])
     cluster.project.calls.clear()
-    refused = cluster.run("move", "db2", [entry | {"owner": "postgres"}], only="stays", move_from="db1", ok=False)
+    refused = cluster.run("move", "db2", [entry | {"owner": "stranger"}], only="stays", move_from="db1", ok=False)
     assert code_of(refused) == "unknown_owner"
     assert not cluster.project.writes
     assert cluster["db1"].sh("findmnt -no FSTYPE /srv/stays") == "ext4"
