@@ -67,7 +67,8 @@ $(PUBLISH_VENV)/ready $(GALAXY_VENV)/ready: $(CURDIR)/.cache/%-venv/ready: tests
 	$(UV) pip install --quiet --python $(@D)/bin/python -r $<
 	touch $@
 
-VERSION_TESTS := tests/integration/test_main_job.py tests/publish/test_role_job.py
+VERSION_TESTS := tests/integration/test_main_job.py tests/publish/test_role_job.py \
+  tests/integration/test_paths.py::test_secrets_are_masked_and_nothing_else
 test-versions: test-oldest test-newest
 
 # ansible-core 2.16 runs on Python 3.10 to 3.12.

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from ansible.module_utils.basic import AnsibleModule
 
+from ._masking import masked
 from ._operations.operation import Operation
 from ._options import secrets_in
 from ._task import perform
@@ -14,6 +15,10 @@ from ._task import perform
 
 class _Module(AnsibleModule):
     """Masks exactly the secrets: those inside `cloud` too, and not the user and project names inside `auth`."""
+
+    def _load_params(self) -> None:
+        super()._load_params()  # type: ignore[no-untyped-call]
+        masked(None, self.no_log_values)  # before the call is logged
 
     @property
     def no_log_values(self) -> set[str]:

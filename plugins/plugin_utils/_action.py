@@ -16,13 +16,13 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from ansible import constants
-from ansible.module_utils.common.parameters import remove_values
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
 from ..module_utils._cloud.config import HAS_SDK
 from ..module_utils._engine.report import refusal
 from ..module_utils._errors import Failure
+from ..module_utils._masking import masked
 from ..module_utils._operations.operation import Operation
 from ..module_utils._options import secrets_in
 from ..module_utils._task import perform
@@ -42,12 +42,12 @@ class CloudAction(ActionBase):
         try:
             arguments, options = read_arguments(self.operation, self._task.args)
         except Failure as failure:
-            return result | _masked(refusal(self.operation.goal, failure), secrets)
+            return result | masked(refusal(self.operation.goal, failure), secrets)
         if obstacle := self._obstacle(task_vars or {}):
             Display().vvv(f"{self._task.action} runs as a module because {obstacle}")
             return result | self._run_as_module(arguments, task_vars)
         secrets |= secrets_in(options)
-        return result | _masked(self._run_here(options, secrets), secrets)
+        return result | masked(self._run_here(options, secrets), secrets)
 
     def _obstacle(self, task_vars: dict[str, Any]) -> str | None:
         obstacles = {
@@ -97,8 +97,4 @@ class CloudAction(ActionBase):
         if self._task.no_log:
             return None
         # On stderr, so that a callback's JSON on stdout stays whole.
-        return lambda text: Display().display(remove_values(f"{self._task.action}: {text}", secrets), stderr=True)
-
-
-def _masked(result: dict[str, Any], secrets: set[str]) -> dict[str, Any]:
-    return remove_values(result, secrets) if secrets else result
+        return lambda text: Display().display(masked(f"{self._task.action}: {text}", secrets), stderr=True)

@@ -120,16 +120,22 @@ def test_secrets_are_masked_and_nothing_else(project, environment, tmp_path):
     project.volume(name, description=f"it is {auth['password']}")
     log = {"sdk_log_path": str(tmp_path / "sdk.log"), "sdk_log_level": "DEBUG", "name": "none"}
     calls = [
-        {"auth": auth},
-        {"cloud": project.cloud},
-        {"auth": json.dumps(auth) + " "},
-        {"cloud": project.cloud, "wait": "maybe"},
+        {"auth": "{{ prod.auth }}"},
+        {"cloud": "{{ prod }}"},
+        {"auth": "{{ prod.auth | to_json }} "},
+        {"cloud": "{{ prod }}", "wait": "maybe"},
         log,
     ]
     tasks = [{"name": "look", "stowage.openstack.volume_info": call, "ignore_errors": True} for call in calls]
-    finished = run_playbook(project, play(*tasks, environment=environment), args=["-vvv"])
+    finished = run_playbook(
+        project, play(*tasks, environment=environment), extra_vars={"prod": project.cloud}, args=["-vvv"]
+    )
     shown = [result["volumes"][0] for result in finished.results("look")[:3]]
-    assert [(volume["name"], volume["description"]) for volume in shown] == [(name, "it is ********")] * 3
+    assert all(re.fullmatch(r"it is (\*{8}|\$REDACTED\$)", volume["description"]) for volume in shown)
+    # From 2.22 on, Ansible itself hides all of `auth` in what it shows, while a registered result stays whole.
+    assert all(volume["name"] == name or "$REDACTED$" in volume["name"] for volume in shown)
+    assert "DEPRECATION" not in finished.output
+    assert auth["password"] not in finished.output
     assert "volumes/detail" in (tmp_path / "sdk.log").read_text()
     assert auth["password"] not in json.dumps(finished.tasks) + (tmp_path / "sdk.log").read_text()
 

@@ -44,6 +44,7 @@ def test_boots_with_all_that_the_cloud_offers_and_refuses_the_rest(stowage, proj
 
     result = stowage.converging.server_boot(name="s", **PLAIN, **TYPED_ROOT, volumes=volumes)
     server = result["server"]["id"]
+    assert [call.status for call in posts(project, "/servers")] == [202]
     assert (result["server"]["status"], list(result["server"]["addresses"])) == ("ACTIVE", ["private"])
     found = on_server(project, server)
     root = project.show_volume(found.pop("" if offers(cap, "2.67") else "s-root")["volumeId"])

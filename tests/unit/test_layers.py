@@ -5,9 +5,20 @@ import ast
 from tests.ansible_run import ROOT
 
 LIBRARY = ROOT / "plugins/module_utils"
-TOP_TO_BOTTOM = ["_module", "_task", "_operations", "_engine", "_cloud", "_options", "_clock", "_metadata", "_errors"]
+TOP_TO_BOTTOM = [
+    "_module",
+    "_masking",
+    "_task",
+    "_operations",
+    "_engine",
+    "_cloud",
+    "_options",
+    "_clock",
+    "_metadata",
+    "_errors",
+]
 MAY_IMPORT = {
-    "ansible": {"_module.py"},
+    "ansible": {"_module.py", "_masking.py"},
     "openstack": {"_cloud/config.py", "_cloud/session.py"},
     "keystoneauth1": {"_cloud/config.py", "_cloud/session.py"},
     "requests": {"_cloud/session.py"},

@@ -173,10 +173,13 @@ class Session:
 def _discover(service: Service, proxy: Any) -> tuple[str, tuple[int, ...], tuple[int, ...]]:
     if service is Service.NEUTRON:
         return proxy.get_endpoint(), (2, 0), (2, 0)
-    if service is Service.CINDER and (root := re.match(r".*/v3\b", proxy.get_endpoint(skip_discovery=True) or "")):
-        # Cinder wants a token even for this. keystoneauth would first ask without one, and now finds it cached.
+    url = proxy.get_endpoint(skip_discovery=True) or ""
+    if service is Service.CINDER and (root := re.match(r".*/v3(?=/|$)", url)):
+        # keystoneauth would need three requests: one without a token, one without the slash, and this one.
         with suppress(exceptions.ClientException):
-            discover.get_discovery(proxy.session, f"{root[0]}/", authenticated=True)
+            for offered in discover.Discover(proxy.session, f"{root[0]}/", authenticated=True).version_data():
+                if offered["version"][0] == 3 and offered["max_microversion"]:
+                    return url, offered["min_microversion"], offered["max_microversion"]
     found = proxy.get_endpoint_data()
     if found is None:
         raise Failure(Code.BAD_CONFIG, f"the catalog offers no {service}")

@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import TypeVar
 
 from .._clock import time_left
+from .._cloud.collection import only
 from .._cloud.records import Record
 from .._cloud.wire import Reply
 from .._engine.item import Item, Pending
@@ -35,6 +36,13 @@ async def create_once(
         if not await item.wait(look, lambda found: None if found else missing, at_once=True):
             raise
         return None
+
+
+def one_of(matches: Sequence[R], noun: str, name: str, *, own_id: str | None, is_race: bool) -> R | None:
+    """In a race, the makers of the younger twins withdraw theirs. Otherwise twins are ambiguous."""
+    if matches and (own_id or is_race):
+        return min(matches, key=lambda match: (match.id != own_id, match.created_at, match.id))
+    return only(matches, noun, name)
 
 
 def older_twin(own_id: str | None, matches: Sequence[R]) -> R | None:

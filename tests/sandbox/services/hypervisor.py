@@ -3,8 +3,12 @@
 import requests
 from knobs import Knobs
 from nova import objects
+from nova.scheduler.client import report
 from nova.virt import driver, fake
 from oslo_utils import units
+
+# Each boot would ask Placement about every server on the host, for the sake of PCI devices, of which there are none.
+report.SchedulerReportClient.get_allocations_for_provider_tree = lambda *args: {}
 
 
 def tell(event, instance, connection_info=None, **keywords):

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
-from ..._cloud.collection import only
 from ..._cloud.microversions import Offer
 from ..._cloud.records import Server, Volume
 from ..._cloud.refusals import one_line
@@ -15,7 +14,7 @@ from ..._engine.item import Pending
 from ..._engine.job import Plan
 from ..._errors import Code, Failure
 from ..attachment.holders import Holds, until_attachable
-from ..lost_reply import older_twin
+from ..lost_reply import older_twin, one_of
 from ..volume.wish import VolumeWish
 from .ingredients import Ingredients
 from .request import BootRequest, boot_request
@@ -74,10 +73,8 @@ BootPlan = Plan[Seen, Step]
 
 def the_server(name: str, seen: Seen) -> Server | None:
     staying = [server for server in seen.matches if not server.is_being_deleted]
-    own = [server for server in staying if server.id == seen.own_id]
-    if own or (len(staying) > 1 and any(server.status == "BUILD" for server in staying)):
-        return own[0] if own else min(staying, key=lambda server: (server.created_at, server.id))
-    return only(staying, "server", name)
+    is_race = len(staying) > 1 and any(server.status == "BUILD" for server in staying)
+    return one_of(staying, "server", name, own_id=seen.own_id, is_race=is_race)
 
 
 def plan_boot(wish: ServerWish, seen: Seen) -> BootPlan:
@@ -126,7 +123,9 @@ def _plan_new(wish: ServerWish, seen: Seen) -> BootPlan:
     waits = [_until_usable(wish, disk, disk.volume) for disk in seen.disks if disk.volume]
     leaving = Pending("a server of that name to be deleted") if seen.matches else None
     predicted = Server({"name": wish.name, "status": "ACTIVE", "metadata": wish.fields.get("metadata", {})})
-    return Plan(replace(seen, matches=(predicted,)), tuple(steps), next(filter(None, [leaving, *waits]), None))
+    busy = next(filter(None, [leaving, *waits]), None)
+    # What was seen of the volumes may be a prediction, with no ids.
+    return Plan(replace(seen, matches=(predicted,)), tuple(steps), busy, shelf_life=0)
 
 
 def _until_usable(wish: ServerWish, disk: Disk, volume: Volume) -> Pending | None:

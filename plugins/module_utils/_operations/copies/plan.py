@@ -9,7 +9,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from ..._cloud.collection import only
 from ..._cloud.microversions import Feature, Offer
 from ..._cloud.records import Copy, Volume
 from ..._cloud.wire import Json
@@ -17,7 +16,7 @@ from ..._engine.item import Pending
 from ..._engine.job import Plan
 from ..._errors import Code, Failure
 from ..lookup import Named, assumed
-from ..lost_reply import older_twin
+from ..lost_reply import older_twin, one_of
 from ..states import refuse_if_in_error, until_at_rest, until_it_leaves
 from .retention import Pruning, expired, newest_first, plan_pruning
 from .wish import CopyWish
@@ -82,11 +81,8 @@ def matches(wish: CopyWish, seen: Seen) -> list[Copy]:
 
 def the_copy(wish: CopyWish, seen: Seen) -> Copy | None:
     staying = [copy for copy in matches(wish, seen) if copy.status != "deleting"]
-    own = [copy for copy in staying if copy.id == seen.own_id]
-    # Of twins that are still being made, the younger ones' makers will withdraw theirs.
-    if own or (len(staying) > 1 and any(copy.status == "creating" for copy in staying)):
-        return own[0] if own else min(staying, key=lambda copy: (copy.created_at, copy.id))
-    return only(staying, wish.noun, wish.name)
+    is_race = len(staying) > 1 and any(copy.status == "creating" for copy in staying)
+    return one_of(staying, wish.noun, wish.name, own_id=seen.own_id, is_race=is_race)
 
 
 def pruning(wish: CopyWish, seen: Seen, kept: Copy) -> Pruning:
