@@ -7,11 +7,11 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 
 from ._cloud.cloud import Cloud
 from ._cloud.config import sdk_logging
-from ._cloud.session import LoginCache, Session
+from ._cloud.session import Session
 from ._cloud.wire import Json
 from ._engine.report import refusal
 from ._engine.run import Run
@@ -26,7 +26,7 @@ def perform(
     *,
     is_check: bool,
     wants_diff: bool,
-    login_cache: LoginCache | None = None,
+    open_session: Callable[[Options], AbstractContextManager[Session]] = lambda options: closing(Session(options)),
     show_progress: Callable[[str], None] | None = None,
 ) -> tuple[Json, list[str]]:
     """The result and the warnings."""
@@ -39,7 +39,7 @@ def perform(
         check_common(options)
         with (
             sdk_logging(options["sdk_log_path"], options["sdk_log_level"]),
-            closing(Session(options, login_cache)) as session,
+            open_session(options) as session,
         ):
             return asyncio.run(main(session)), warnings
     except Failure as failure:

@@ -8,10 +8,10 @@ Ansible imports this file before it forks, so openstacksdk is imported once a ru
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Mapping
-from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -19,7 +19,7 @@ from ansible import constants
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
-from ..module_utils._cloud.config import HAS_SDK
+from ..module_utils._cloud.config import HAS_SDK, load_login_plugins
 from ..module_utils._engine.report import refusal
 from ..module_utils._errors import Failure
 from ..module_utils._masking import masked
@@ -27,9 +27,13 @@ from ..module_utils._operations.operation import Operation
 from ..module_utils._options import secrets_in
 from ..module_utils._task import perform
 from ._arguments import read_arguments
-from ._login_cache import locked_entry
+from ._sessions import shared_session
 
 _OWN_PLAYBOOKS = (Path(__file__).parents[2] / "playbooks").resolve()
+
+load_login_plugins()
+# Else each fork copies, and the controller's exit sweeps, the many objects that the SDK keeps for good.
+gc.freeze()
 
 
 class CloudAction(ActionBase):
@@ -86,7 +90,7 @@ class CloudAction(ActionBase):
                 options,
                 is_check=bool(self._task.check_mode),
                 wants_diff=bool(self._task.diff),
-                login_cache=partial(locked_entry, constants.DEFAULT_LOCAL_TMP),  # type: ignore[attr-defined]
+                open_session=shared_session,
                 show_progress=self._progress_display(secrets),
             )
         finally:

@@ -20,6 +20,7 @@ from .refusals import one_line
 
 try:
     import yaml
+    from keystoneauth1 import loading
     from keystoneauth1.exceptions import MissingRequiredOptions
     from openstack.config import cloud_region, loader
 except ImportError:
@@ -38,6 +39,12 @@ _SDK_NAMES = {
     "api_timeout": "api_timeout",
     "interface": "interface",
 }
+
+
+def load_login_plugins() -> None:
+    """Finding them takes a search of all installed packages, which a process that forks can do once."""
+    if HAS_SDK:
+        loading.get_plugin_loader("password")
 
 
 def load_region(options: Mapping[str, Any]) -> cloud_region.CloudRegion:

@@ -61,7 +61,7 @@ class Session:
         self._cache_key: str | None = self._auth.get_cache_id() if cache else None
         self._cache = cache
         self._login_lock = threading.Lock()
-        self._is_logged_in = False
+        self.is_logged_in = False
         self._refusal: Exception | None = None
         self._stored_login: str | None = None
         self._endpoints: dict[Service, _Endpoint] = {}
@@ -77,11 +77,14 @@ class Session:
         project_id: str | None = await self._in_thread("Keystone", lambda _timeout: self._session.get_project_id())
         return project_id
 
+    def store_login(self) -> None:
+        """For a token that was renewed on the way."""
+        if self._cache_key and self.is_logged_in and self._auth.get_auth_state() != self._stored_login:
+            with self._stored() as stored:
+                stored["login"] = self._stored_login = self._auth.get_auth_state()
+
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
-        if self._cache_key and self._is_logged_in and self._auth.get_auth_state() != self._stored_login:
-            with self._stored() as stored:  # the token was renewed on the way
-                stored["login"] = self._auth.get_auth_state()
         self._session.session.close()
 
     async def _in_thread(self, speaker: Service | str, call: Callable[[float], T]) -> T:
@@ -120,7 +123,7 @@ class Session:
 
     def _connect(self, service: Service) -> _Endpoint:
         with self._stored() as stored:
-            if not self._is_logged_in:
+            if not self.is_logged_in:
                 self._log_in(stored)
             proxy = self._region.get_session_client(
                 service.value, version=_MAJOR_VERSIONS[service], allow_version_hack=True
@@ -143,7 +146,7 @@ class Session:
             raise
         if self._cache_key:
             stored["login"] = self._stored_login = self._auth.get_auth_state()
-        self._is_logged_in = True
+        self.is_logged_in = True
 
     def _stored(self) -> AbstractContextManager[Json]:
         return self._cache(self._cache_key) if self._cache and self._cache_key else nullcontext({})
@@ -163,7 +166,7 @@ class Session:
             return Failure(Code.BAD_CONFIG, cause, "check the region, the interface and that the login has a project")
         if isinstance(error, exceptions.ConnectionError | exceptions.DiscoveryFailure | requests.RequestException):
             what = "didn't answer in time" if isinstance(error, exceptions.ConnectTimeout) else "can't be reached"
-            who = speaker if self._is_logged_in else f"Keystone at {self._region.auth.get('auth_url')}"
+            who = speaker if self.is_logged_in else f"Keystone at {self._region.auth.get('auth_url')}"
             unclear = Unclear(Code.CLOUD_UNAVAILABLE, f"{who} {what}")
             unclear.may_act_later = "Failed to establish a new connection" not in str(error)
             return unclear
