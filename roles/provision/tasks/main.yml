@@ -39,24 +39,11 @@
         server: "{{ _provision_server.server.id | default(_common_host.server) }}"
         attachments: "{{ _provision_plan.attachments }}"
 
-# In check mode the server may be yet to be made.
 - name: Work in the guest
-  when: _provision_server.server is defined
-  become: true
-  block:
-    - name: Find the raw disks
-      stowage.openstack.volume_device_info:
-        volumes: "{{ _provision_plan.raw.values() | list }}"
-        timeout: "{{ stowage_timeout or omit }}"
-      when: _provision_plan.raw | length > 0
-      register: _provision_raw
-
-    - name: Format, mount and grow the filesystems
-      stowage.openstack.volume_mount:
-        volumes: "{{ _provision_plan.mounts.values() | list }}"
-        timeout: "{{ stowage_timeout or omit }}"
-      when: _provision_plan.mounts | length > 0
-      register: _provision_mounted
+  ansible.builtin.include_tasks: guest.yml
+  when:
+    - _provision_server.server is defined  # in check mode it may be yet to be made
+    - _provision_plan.raw | length + _provision_plan.mounts | length > 0
 
 - name: Set stowage_devices
   ansible.builtin.set_fact:  # noqa: var-naming[no-role-prefix]

@@ -38,8 +38,10 @@ from .steps import (
     judge_stop,
 )
 
-# While the volume's status says that work goes on, Nova's action is read only once that work is this old.
-_USUAL_DURATION = 10.0
+# For this long after a request, a volume whose status says that work goes on is believed, and Nova isn't asked.
+_TRUSTED_TRANSIT = 3.0
+# And for this long, Nova is asked only about the server and not about its action.
+_TRUSTED_ACTION = 10.0
 
 
 class AttachmentJob(Job[Seen, Step]):
@@ -57,10 +59,7 @@ class AttachmentJob(Job[Seen, Step]):
         self._sent_on_clouds_clock: datetime | None = None
 
     async def observe(self) -> Seen:
-        ids = self.item.ids
-        server, named = await asyncio.gather(
-            self._find_server(ids.get("server_id")), find_volume(self._cinder, ids.get("volume_id", self.wish.volume))
-        )
+        server, named = await self._read_both()
         if named == Named():
             named = Named(self._expected)
         seen = Seen(server, named, await self._nova.offer())
@@ -78,14 +77,26 @@ class AttachmentJob(Job[Seen, Step]):
             seen = await self._with_tag(seen, server, volume)
         return seen
 
-    async def _find_server(self, known_id: str | None) -> Server | None:
-        if known_id:
+    async def _read_both(self) -> tuple[Server | None, Named]:
+        finding_volume = find_volume(self._cinder, self.item.ids.get("volume_id", self.wish.volume))
+        server = self.seen.server if self.seen else None
+        if not (server and self._request_id and now() - self._sent_at < _TRUSTED_TRANSIT):
+            return await asyncio.gather(self._find_server(), finding_volume)
+        named = await finding_volume
+        volume = named.volume
+        if volume and volume.status in IN_TRANSIT and (server.id in volume.attachments) != self.wish.is_present:
+            # Nova has just accepted the request, so it lists the volume, and its dear reply would say no more.
+            return server.with_volumes({volume.id: bool(self.wish.delete_on_termination)} | server.volumes), named
+        return await self._find_server(), named
+
+    async def _find_server(self) -> Server | None:
+        if known_id := self.item.ids.get("server_id"):
             return await self._nova.servers.get(known_id)
         return await self._nova.servers.find(self.wish.server) if self.wish.server else None
 
     def _needs_the_action(self, seen: Seen, volume: Volume) -> bool:
         is_done = seen.is_attached if self.wish.is_present else not (seen.nova_lists or seen.cinder_lists)
-        seems_under_way = seen.nova_lists and volume.status in IN_TRANSIT and now() - self._sent_at < _USUAL_DURATION
+        seems_under_way = seen.nova_lists and volume.status in IN_TRANSIT and now() - self._sent_at < _TRUSTED_ACTION
         return not (is_done or seems_under_way)
 
     def _needs_the_holders(self, seen: Seen, volume: Volume) -> bool:
