@@ -37,6 +37,11 @@ async def within(seconds: float, work: Awaitable[T]) -> T:
         deadline.reset(token)
 
 
+def is_time_for(pause: float) -> bool:
+    """Whether a request can still follow. If not, the last setback says more than a timeout would."""
+    return pause + 1 < time_left()
+
+
 def backoff(setbacks: int) -> float:
     """The pause after so many setbacks in a row, with jitter so that rivals drift apart."""
     return min(_FIRST_BACKOFF * 2.0 ** min(setbacks - 1, 10), _LONGEST_BACKOFF) * random.uniform(0.5, 1)

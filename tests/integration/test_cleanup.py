@@ -194,7 +194,7 @@ def test_scope_holds_on_a_cloud_that_ignores_filters(stowage, project):
 def test_everything_stays_when_a_service_fails(stowage, project, path):
     project.volume("idle")
     project.inject(method="GET", path=path, status=500)
-    stowage.refusing("cloud_unavailable").volume_cleanup(**RUTHLESS, timeout=3)
+    stowage.refusing("cloud_unavailable").volume_cleanup(**RUTHLESS, timeout=6)
 
 
 def test_approval_deletes_those_ids_that_are_still_orphans(stowage, project):

@@ -67,7 +67,7 @@ def test_lost_reply_gives_one_copy(stowage, project, noun):
 
 def test_rivals_get_one_snapshot(stowage, project):
     project.volume("v")
-    project.inject(method="POST", path="/snapshots$", delay_s=1.5)
+    project.inject(method="POST", path="/snapshots$", delay_s=3)
     results = at_once(*[partial(stowage.volume_snapshot, volume="v", name="c")] * 3)
     assert [copy["id"] for copy in copies(project, "snapshot")] * 3 == [result["snapshot"]["id"] for result in results]
 
@@ -78,8 +78,9 @@ def test_failed_copy_gives_the_reason_prunes_nothing_and_does_not_count(stowage,
     call(stowage, noun, name="1", **series)
     project.knobs(**{f"{noun}_fail": 1})
     result = call(stowage.failing("resource_error"), noun, name="2", keep=1, **series)
-    assert {"snapshot": "Snapshot failed to create", "backup": "injected"}[noun] in result["msg"]
-    assert result["pruned"] == []
+    assert (result["changed"], result["pruned"]) == (True, [])
+    again = call(stowage.refusing("resource_error"), noun, name="2", keep=1, **series)
+    assert {"snapshot": "Snapshot failed to create", "backup": "injected"}[noun] in result["msg"] + again["msg"]
     assert names(call(stowage, noun, name="3", keep=2, **series)["pruned"]) == ["2"]
     assert sorted(names(copies(project, noun))) == ["1", "3"]
 

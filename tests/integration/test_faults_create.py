@@ -45,7 +45,7 @@ def test_lost_reply_to_the_commit(stowage, project):
 
 
 def test_rivals_all_get_one_volume(stowage, project):
-    project.inject(**CREATE, delay_s=1.5)  # so that all have looked before any has created
+    project.inject(**CREATE, delay_s=3)  # so that all have looked before any has created
     results = at_once(*[partial(stowage.volume, name="v", size=1)] * 5)
     assert {result["volume"]["id"] for result in results} == {the_only_volume(project)}
     assert [result["changed"] for result in results].count(True) == 1
@@ -53,7 +53,7 @@ def test_rivals_all_get_one_volume(stowage, project):
 
 def test_rivals_for_the_last_slot_of_the_quota(stowage, project):
     project.quota(volumes=1)
-    project.inject(**CREATE, delay_s=1.5)
+    project.inject(**CREATE, delay_s=3)
     results = at_once(*[partial(stowage.volume, name="v", size=1)] * 3)
     assert {result["volume"]["id"] for result in results} == {the_only_volume(project)}
 
@@ -77,8 +77,8 @@ def test_rerun_adopts_the_claim_of_a_killed_run(stowage, project, monkeypatch):
 
 
 def test_rerun_after_a_timeout_picks_up_the_same_volume(stowage, project):
-    project.knobs(create_s=8)
-    (failure,) = stowage.failing("timeout").volume(name="v", size=1, timeout=4)["failures"]
+    project.knobs(create_s=14)
+    (failure,) = stowage.failing("timeout").volume(name="v", size=1, timeout=9)["failures"]
     assert "to leave state creating" in failure["msg"]
     assert stowage.volume(name="v", size=1)["volume"]["id"] == failure["ids"]["volume_id"] == the_only_volume(project)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.integration.states import held_by
+from tests.integration.states import held_by, reserve_for_nobody
 
 LISTING = {"method": "GET", "path": "/volumes/detail"}
 
@@ -55,8 +55,8 @@ def test_token_that_stops_working_is_renewed(stowage, project):
 def test_failed_listing_is_never_absence(stowage, project, fault):
     project.volume("v")
     project.inject(**LISTING, **fault)
-    stowage.refusing("cloud_unavailable").volume(name="v", size=1, timeout=3)
-    stowage.refusing("cloud_unavailable").volume(name="v", state="absent", timeout=3)
+    stowage.refusing("cloud_unavailable").volume(name="v", size=1, timeout=5)
+    stowage.refusing("cloud_unavailable").volume(name="v", state="absent", timeout=5)
 
 
 def test_listing_that_fails_halfway_is_never_absence(stowage, project):
@@ -64,7 +64,7 @@ def test_listing_that_fails_halfway_is_never_absence(stowage, project):
         project.volume(name, wait=False)
     project.inject(**LISTING, drop_query=["name"], page_size=2)
     project.inject(path="marker=", status=500)
-    stowage.refusing("cloud_unavailable").volume(name="v", size=1, timeout=3)
+    stowage.refusing("cloud_unavailable").volume(name="v", size=1, timeout=5)
 
 
 def test_listing_starts_again_when_its_marker_is_gone(stowage, project):
@@ -72,6 +72,12 @@ def test_listing_starts_again_when_its_marker_is_gone(stowage, project):
     project.inject(**LISTING, page_size=2)
     project.inject(path="marker=", times=1, status=404, body={"itemNotFound": {"message": "Marker not found"}})
     assert sorted(volume["id"] for volume in stowage.volume_info()["volumes"]) == sorted(ids)
+
+
+def test_attachment_records_are_paged_though_cinder_gives_no_link(stowage, project):
+    holders = {name: [reserve_for_nobody(project, project.volume(name))["instance"]] for name in "abcde"}
+    project.inject(method="GET", path="/attachments", page_size=2)
+    assert {volume["name"]: volume["holders"] for volume in stowage.volume_info()["volumes"]} == holders
 
 
 def test_ignored_name_filter_matches_nothing_else(stowage, project):

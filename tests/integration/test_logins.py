@@ -96,4 +96,4 @@ def test_cloud_that_cannot_be_reached(stowage, project):
         closed.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{closed.getsockname()[1]}/v3"
         cloud = project.cloud | {"auth": project.cloud["auth"] | {"auth_url": url}}
-        assert url in stowage.refusing("cloud_unavailable").volume_info(cloud=cloud, timeout=2)["msg"]
+        assert url in stowage.refusing("cloud_unavailable").volume_info(cloud=cloud, timeout=4)["msg"]

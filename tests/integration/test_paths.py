@@ -80,7 +80,7 @@ def test_without_the_sdk(project, tmp_path):
 
 
 def test_a_run_logs_in_and_discovers_once_and_its_cache_is_private_and_goes(project, tmp_path):
-    project.knobs(create_s=2)
+    project.knobs(create_s=5)
     create = {"stowage.openstack.volume": {"name": "{{ inventory_hostname }}{{ item }}", "size": 1}, "loop": [1]}
     playbook = play(*(task | {"delegate_to": "localhost"} for task in (LOOK, create, LOOK)), hosts="all")
     options = {"inventory": {"all": {"hosts": dict.fromkeys("abcd")}}, "env": {"ANSIBLE_LOCAL_TEMP": str(tmp_path)}}

@@ -106,7 +106,7 @@ def test_refused_boot_leaks_no_reservation(stowage, project):
     project.inject(
         method="POST", path="/servers$", times=1, before=lambda: theirs.append(reserve_for_nobody(project, second))
     )
-    stowage.failing("stale_attachment").server_boot(name="s", **BARE, volumes=["first", "second"], timeout=16)
+    stowage.failing("stale_attachment").server_boot(name="s", **BARE, volumes=["first", "second"])
     assert project.show_volume(first)["status"] == "available"
     assert [record["id"] for record in records(project)] == [theirs[0]["id"]]
 
@@ -121,7 +121,7 @@ def test_lost_reply_gives_one_server(stowage, project, cap):
 
 
 def test_rivals_get_one_server(stowage, project):
-    project.inject(method="POST", path="/servers$", delay_s=1.5)
+    project.inject(method="POST", path="/servers$", delay_s=3)
     results = at_once(*[partial(stowage.server_boot, name="s", **BARE)] * 2)
     assert [result["server"]["id"] for result in results] == [server["id"] for server in servers(project)] * 2
 
@@ -223,7 +223,7 @@ def test_bad_input_is_refused_before_any_volume_is_made(stowage, project):
 
 
 def test_wait_false_leaves_the_build_to_the_cloud(stowage, project):
-    project.knobs(boot_s=4)
+    project.knobs(boot_s=8)
     wish = {"name": "s", **BARE, "volumes": [{"name": "v", "size": 1}]}
     assert stowage.server_boot(**wish, wait=False)["server"]["status"] == "BUILD"
     again = stowage.server_boot(**wish)

@@ -140,7 +140,7 @@ def test_snapshots_go_only_with_cascade(stowage, project):
 
 
 def test_wait_false_skips_only_the_last_wait(stowage, project):
-    project.knobs(create_s=4)
+    project.knobs(create_s=8)
     volume = stowage.volume(name="quick", size=1, wait=False)["volume"]
     assert (volume["status"], volume["metadata"]) == ("creating", {})
     assert stowage.volume(name="flagged", size=1, bootable=True, wait=False)["volume"]["is_bootable"]

@@ -12,7 +12,7 @@ from datetime import datetime, timezone
 from typing import Any, TypeVar
 from urllib.parse import quote
 
-from .._clock import backoff, time_left
+from .._clock import backoff, is_time_for
 from .._errors import Code, Failure, Missing, Passing, Unclear
 from .microversions import Feature, Offer, Service
 from .once import Once
@@ -38,7 +38,7 @@ async def with_retries(attempt: Callable[[], Awaitable[T]]) -> T:
         except Passing as setback:
             setbacks += 1
             pause = max(setback.retry_after, backoff(setbacks))
-            if pause >= time_left() or (isinstance(setback, Unclear) and setbacks >= _READ_ATTEMPTS):
+            if not is_time_for(pause) or (isinstance(setback, Unclear) and setbacks >= _READ_ATTEMPTS):
                 raise
         await asyncio.sleep(pause)
 
@@ -133,7 +133,8 @@ class Api:
                 raise
             known = len(rows)
             rows.update((row["id"], row) for row in page[key])
-            if not (page[key] and _has_next(page)):
+            # Cinder cuts a listing of attachments short like any other, but with no link to the rest.
+            if not (len(rows) > known if key == "attachments" else page[key] and _has_next(page)):
                 return list(rows.values()), True
             if len(rows) >= most:
                 return list(rows.values()), False

@@ -64,7 +64,9 @@ class Feature(Enum):
     MULTIATTACH = ("using a multiattach volume", "2.60", "Queens")
     BOOT_VOLUME_TYPE = ("having Nova create a root volume of a given type", "2.67", "Stein")
     SHOW_ATTACH_TAG = ("showing an attachment's tag", "2.70", "Stein")
+    SERVER_GROUPS = ("showing a server's group", "2.71", "Stein")
     ATTACH_DELETE_FLAG = ("setting delete_on_termination when attaching", "2.79", "Train")
+    ACTION_DETAILS = ("showing the kind of error in a server's action, where policy allows", "2.84", "Ussuri")
     CHANGE_DELETE_FLAG = ("changing delete_on_termination", "2.85", "Ussuri")
     ATTACH_REFUSALS = ("hearing why an attach is refused", "2.1", "Kilo", "2.100")
 

@@ -15,7 +15,7 @@ from .records import Action, Record, Server
 from .wire import Json, Reply, Transport
 
 _SERVERS = Kind("server", "servers", Server, (Feature.SERVER_LOCKS,), rows_per_request=15, is_name_a_pattern=True)
-_FULL_SERVER = (Feature.SERVER_LOCKS, Feature.SERVER_DESCRIPTION, Feature.EMBEDDED_FLAVOR, Feature.CHANGE_DELETE_FLAG)
+_FULL_SERVER = (Feature.SERVER_LOCKS, Feature.SERVER_DESCRIPTION, Feature.EMBEDDED_FLAVOR, Feature.SERVER_GROUPS)
 
 
 class Nova(Api):
@@ -40,8 +40,7 @@ class Nova(Api):
     async def action(self, server_id: str, request_id: str) -> Action | None:
         """None where the cloud, like those before Queens, keeps no action for the request."""
         path = path_of("servers", server_id, "os-instance-actions", request_id)
-        # The version of the second feature also shows the kind of error, to those whom policy allows.
-        row = await self.show(path, "instanceAction", wants=[Feature.ACTION_EVENTS, Feature.CHANGE_DELETE_FLAG])
+        row = await self.show(path, "instanceAction", wants=[Feature.ACTION_EVENTS, Feature.ACTION_DETAILS])
         return Action(row) if row else None
 
     async def actions(self, server_id: str) -> list[Action]:

@@ -13,7 +13,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
-from .._clock import backoff, now, time_left, within
+from .._clock import backoff, is_time_for, now, within
 from .._cloud.wire import Reply
 from .._errors import Code, Failure, Missing, Passing, Unclear
 from .run import Run
@@ -109,7 +109,7 @@ class Item:
         self._setbacks += 1
         self._unclear_writes += isinstance(setback, Unclear)
         pause = max(setback.retry_after, backoff(self._setbacks))
-        if self._unclear_writes >= _UNCLEAR_WRITES or pause >= time_left():
+        if self._unclear_writes >= _UNCLEAR_WRITES or not is_time_for(pause):
             raise setback
         self.has_waited.set()
         await asyncio.sleep(pause)

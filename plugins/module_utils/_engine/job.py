@@ -204,7 +204,8 @@ class Job(ABC, Generic[Seen, S]):
         if failure and failure.code in (Code.RESOURCE_ERROR, Code.ROLLED_BACK):
             with suppress(Failure, asyncio.TimeoutError):
                 # The cloud writes its reason down just after the state that shows the failure.
-                unsaid = Pending("the cloud's reason", patience=1, is_optional=True) if self.item.request_id else None
+                patience = 0 if not self.item.request_id else 3 if failure.code is Code.RESOURCE_ERROR else 1
+                unsaid = Pending("the cloud's reason", patience=patience, is_optional=True)
                 asking = self.item.wait(
                     lambda: self.reason(failure), lambda said: None if said else unsaid, at_once=True
                 )
