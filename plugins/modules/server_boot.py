@@ -139,7 +139,9 @@ options:
         description: Hints for Cinder's scheduler.
         type: dict
   network:
-    description: The name or id of one network. With neither this nor O(nics), Nova chooses.
+    description:
+      The name or id of one network. With neither this nor O(nics), the server gets the
+      project's only network, or none if it has none.
     type: str
   nics:
     description:

@@ -222,6 +222,16 @@ def test_bad_input_is_refused_before_any_volume_is_made(stowage, project):
     stowage.refusing("unsupported").server_boot(name="s", **BARE)
 
 
+@pytest.mark.parametrize("tags", [[], ["needs 2.52"]])
+@pytest.mark.parametrize("has_network", [True, False])
+def test_network_left_out_means_the_same_at_any_version(stowage, project, tags, has_network):
+    if not has_network:
+        project.inject(path="/networks", status=200, body={"networks": []})
+    stowage.server_boot(name="s", flavor="tiny", image="cirros", tags=tags)
+    (boot,) = posts(project, "/servers")
+    assert boot.body["server"].get("networks") == (("auto" if has_network else "none") if tags else None)
+
+
 def test_wait_false_leaves_the_build_to_the_cloud(stowage, project):
     project.knobs(boot_s=8)
     wish = {"name": "s", **BARE, "volumes": [{"name": "v", "size": 1}]}

@@ -27,7 +27,7 @@ class Ingredients:
     image: Image | None = None
     networks: tuple[Json, ...] | None = None
     has_networks: bool = True
-    """Known only where Nova can't be told "no network"."""
+    """Whether the project sees any. Looked up only where the request depends on it."""
     own_root: VolumeWish | None = None
     """The root volume to create first, where Nova can't give it its type."""
 
@@ -36,7 +36,8 @@ async def gather_ingredients(cloud: Cloud, wish: ServerWish) -> Ingredients:
     flavor, image, _nothing = await asyncio.gather(_flavor(cloud, wish), _image(cloud, wish), _check_names(cloud, wish))
     offer = await cloud.nova.offer()
     networks = None if wish.nics is None else tuple([await _network(cloud, nic) for nic in wish.nics])
-    has_networks = networks != () or offer.has(Feature.NO_NETWORK) or bool(await cloud.neutron.every("network"))
+    is_moot = bool(networks) or (networks == () and offer.has(Feature.NO_NETWORK))
+    has_networks = is_moot or bool(await cloud.neutron.every("network"))
     own_root = None
     if image and wish.new_root and wish.new_root.volume_type:
         await cloud.cinder.find_type(wish.new_root.volume_type)

@@ -42,8 +42,9 @@ def boot_request(
         Feature.BOOT_VOLUME_TYPE: any("volume_type" in mapping for mapping in mappings),
     }
     needs = tuple(feature for feature, is_needed in needed.items() if is_needed)
-    # From that version on the request must say something about networks, and before it, it can't.
-    unnamed = ("auto" if networks is None else "none") if offer.pick(needs) >= Feature.NO_NETWORK.lowest else None
+    # From that version on the request must say something about networks. It says what silence meant before.
+    word = "auto" if networks is None and ingredients.has_networks else "none"
+    unnamed = word if offer.pick(needs) >= Feature.NO_NETWORK.lowest else None
     optional = {"networks": list(networks or ()) or unnamed, "block_device_mapping_v2": mappings}
     server = {
         "name": wish.name,

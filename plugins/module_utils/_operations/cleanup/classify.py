@@ -145,7 +145,7 @@ class _Classifier:
                 )
             if volume.status == "error":
                 return _Finding("failed", "It is in state error, and untouched since its creation.")
-        return _Finding("unattached", f"It is {volume.status} and no server holds it. It may hold data.")
+        return _Finding("unattached", f"No server holds it, and its state is {volume.status}. It may hold data.")
 
     def _attached_twin(self, volume: Volume) -> str | None:
         alike = self._attached_alike.get(_likeness(volume), []) if self._attached_alike else []

@@ -86,13 +86,21 @@ def as_markdown(groups: Groups, summary: Json, *, is_check: bool = False) -> str
     for key, heading in _BREAKDOWNS.items():
         if summary[key]:
             headings = [heading, "Volumes", "GiB", "Monthly cost"][: 1 + len(total)]
-            lines += ["", *_table(headings, ([name, *part.values()] for name, part in summary[key].items()))]
+            rows = ([name, *(_shown(part, field) for field in part)] for name, part in summary[key].items())
+            lines += ["", *_table(headings, rows)]
     for name, entries in groups.items():
         keys = [key for key in _HEADINGS if any(key in entry for entry in entries)]
         lines += ["", f"## {name.title()}: {len(entries):,}"]
         if entries:
-            lines += ["", *_table([_HEADINGS[key] for key in keys], ([e.get(key) for key in keys] for e in entries))]
+            lines += [
+                "",
+                *_table([_HEADINGS[key] for key in keys], ([_shown(e, key) for key in keys] for e in entries)),
+            ]
     return "\n".join(lines) + "\n"
+
+
+def _shown(entry: Json, key: str) -> object:
+    return f"{entry[key]:,.2f}" if key == "monthly_cost" and key in entry else entry.get(key)
 
 
 def _table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
