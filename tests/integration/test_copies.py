@@ -78,9 +78,9 @@ def test_failed_copy_gives_the_reason_prunes_nothing_and_does_not_count(stowage,
     call(stowage, noun, name="1", **series)
     project.knobs(**{f"{noun}_fail": 1})
     result = call(stowage.failing("resource_error"), noun, name="2", keep=1, **series)
-    assert (result["changed"], result["pruned"]) == (True, [])
+    assert (result["changed"], result["pruned"], result[noun]["status"]) == (True, [], "error")
     again = call(stowage.refusing("resource_error"), noun, name="2", keep=1, **series)
-    assert {"snapshot": "Snapshot failed to create", "backup": "injected"}[noun] in result["msg"] + again["msg"]
+    assert {"snapshot": "Snapshot failed to create", "backup": "injected"}[noun] in again["msg"]
     assert names(call(stowage, noun, name="3", keep=2, **series)["pruned"]) == ["2"]
     assert sorted(names(copies(project, noun))) == ["1", "3"]
 

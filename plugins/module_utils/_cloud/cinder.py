@@ -64,7 +64,8 @@ class Cinder(Api):
         """Cinder's latest word on the resource. Messages of old failures stay for weeks, hence the filters."""
         if not (await self.offer()).has(Feature.VOLUME_MESSAGES):
             return ""
-        rows = await self.rows("/messages", "messages", {"resource_uuid": resource_id}, wants=[Feature.VOLUME_MESSAGES])
+        wants = [Feature.VOLUME_MESSAGES, Feature.MESSAGE_FILTERS]
+        rows = await self.rows("/messages", "messages", {"resource_uuid": resource_id}, wants=wants)
         messages = [
             row["user_message"]
             for row in sorted(rows, key=lambda row: str(row["created_at"]))

@@ -41,6 +41,7 @@ class Feature(Enum):
     """docs/microversions.md is generated from these."""
 
     VOLUME_MESSAGES = ("telling why an operation failed", "3.3", "Newton")
+    MESSAGE_FILTERS = ("telling that without reading all of the project's messages", "3.5", "Newton")
     BACKUP_UPDATE = ("changing a backup's description", "3.9", "Newton")
     VOLUME_GROUPS = ("showing a volume's group", "3.13", "Newton")
     ATTACHMENT_RECORDS = ("reading and removing attachment records", "3.27", "Ocata")

@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from ..._cloud.collection import only
@@ -20,7 +21,6 @@ from ..lookup import Named, find_volume
 from ..lost_reply import create_once
 from ..states import judge_deletion
 from .plan import CopyPlan, Delete, Prune, Seen, Step, Take, Update, judge_taking, matches, plan_copy, pruning, the_copy
-from .retention import Retention
 from .wish import CopyWish
 
 
@@ -65,7 +65,9 @@ class CopyJob(Job[Seen, Step]):
         return await self._copies.where("volume_id", volume_id) if is_id(volume_id) else ()
 
     def _would_prune(self, seen: Seen) -> bool:
-        return self.wish.retention != Retention() and any(isinstance(step, Prune) for step in self.plan(seen).steps)
+        with suppress(Failure):  # the engine raises it, once it has kept what was seen
+            return any(isinstance(step, Prune) for step in self.plan(seen).steps)
+        return False
 
     def plan(self, seen: Seen) -> CopyPlan:
         return plan_copy(self.wish, seen, is_check=self.run.is_check, prunes=self.run.waits)
