@@ -114,6 +114,7 @@ def verdict(judge, found):
         (judge_detach, seen(LISTING, volume(), action=RUNNING), "wait"),
         (judge_detach, seen(LISTING, volume(), action=FAILED), "doubt:records_disagree"),
         (judge_detach, seen(LISTING, volume(on="s"), action=FAILED), "rolled_back"),
+        (judge_detach, seen(LISTING, volume(on="s", status="detaching"), action=FAILED), "doubt:rolled_back"),
         (judge_detach, seen(LISTING, volume(on="s")), "doubt:rolled_back"),
     ],
 )
