@@ -10,6 +10,7 @@ from dataclasses import asdict
 from tests.ansible_run import ROOT
 from tests.benchmarks import report, setting
 from tests.benchmarks.measure import compete
+from tests.benchmarks.row import PEERS
 from tests.benchmarks.rows import all_rows
 from tests.sandbox import Sandbox
 from tests.sandbox.processes import SandboxError
@@ -41,7 +42,7 @@ def read_arguments():
 
 
 def run(sandbox, arguments):
-    """Returns whether every contender that ran reached its end state."""
+    """Returns whether every contender reached its end state, peers aside: their failures are findings."""
     began, has_failure = time.monotonic(), False
     saved = {"setting": setting.describe(arguments.scale), "rows": {}}
     RESULTS.mkdir(parents=True, exist_ok=True)
@@ -54,7 +55,7 @@ def run(sandbox, arguments):
                 continue
             print(f"[{time.monotonic() - began:4.0f} s] {row.name}: {name}", file=sys.stderr)
             outcome = outcomes[name] = compete(sandbox, row, name, arguments.runs)
-            has_failure |= bool(outcome.failure)
+            has_failure |= bool(outcome.failure) and name not in PEERS
             saved["rows"].setdefault(row.name, {})[name] = asdict(outcome)
             path.write_text(json.dumps(saved, indent=1))
             if outcome.failure:
