@@ -115,6 +115,7 @@ def verdict(judge, found):
         (judge_detach, seen(LISTING, volume(), action=FAILED), "doubt:records_disagree"),
         (judge_detach, seen(LISTING, volume(on="s"), action=FAILED), "rolled_back"),
         (judge_detach, seen(LISTING, volume(on="s", status="detaching"), action=FAILED), "doubt:rolled_back"),
+        (judge_detach, seen(LISTING, shared(on="o", status="detaching"), action=FAILED), "wait"),
         (judge_detach, seen(LISTING, volume(on="s")), "doubt:rolled_back"),
     ],
 )

@@ -133,9 +133,9 @@ def judge_detach(seen: Seen) -> Pending | None:
         is_finishing = seen.volume and seen.volume.status == "detaching" and not seen.volume.is_multiattach
         return Pending("Cinder to finish the detach") if is_finishing else None
     has_failed = bool(seen.action and seen.action.has_failed)
-    if has_failed and seen.volume.status == "detaching":  # the volume was read before the action, so look again
-        return Pending("Cinder to show how the failed detach ended", _rolled_back("detach", seen))
     if has_failed and seen.cinder_lists:
+        if seen.volume.status == "detaching":  # the volume was read before the action, so look again
+            return Pending("Cinder to show how the failed detach ended", _rolled_back("detach", seen))
         raise _rolled_back("detach", seen)
     refuse_if_in_error("volume", seen.volume)
     is_at_work = seen.volume.status == "detaching" or (seen.action and not seen.action.has_ended and not has_failed)
