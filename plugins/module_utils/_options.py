@@ -164,6 +164,11 @@ def metadata_of(given: Mapping[Any, Any] | None, reserved: Collection[str] = CIN
     return metadata
 
 
+def metadata_filter(given: Mapping[str, object]) -> dict[str, str | None]:
+    """Metadata to search for, spelled as the cloud reports it. Any key may be asked about."""
+    return {key.strip(): None if value is None else str(value) for key, value in given.items()}
+
+
 def duration_of(options: Options, name: str) -> timedelta | None:
     """`7` has no unit and `1m` could be a minute or a month, so both are refused."""
     if options[name] is None:

@@ -147,6 +147,11 @@ class Collection(Generic[R]):
         return [row for row in rows if row.get(key) == value]
 
 
+def reach(*, all_projects: bool) -> dict[str, str]:
+    """The query that widens a listing."""
+    return {"all_tenants": "true"} if all_projects else {}
+
+
 def only(matches: Sequence[R], noun: str, name: str) -> R | None:
     if len(matches) > 1:
         ids = listed(match.id for match in matches)

@@ -11,13 +11,14 @@ from collections.abc import Awaitable, Iterable, Mapping
 from itertools import chain
 
 from .._cloud.cinder import Cinder
+from .._cloud.collection import reach
 from .._cloud.records import Server, Volume, is_id
 from .._cloud.shapes import block_storage_shape
 from .._cloud.wire import Json
 from .._engine.report import look_up
 from .._engine.run import Run
 from .._errors import invalid
-from .._options import Options, Spec, short_text
+from .._options import Options, Spec, metadata_filter, short_text
 from .lookup import assumed
 from .operation import Operation
 from .volume.steps import has_type
@@ -35,12 +36,8 @@ _OPTIONS: Spec = {
 _GOAL = "look up volumes"
 
 
-def wanted_metadata(given: Mapping[str, object] | None) -> dict[str, str | None]:
-    """As a filter. None stands for any value."""
-    return {key.strip(): None if value is None else str(value) for key, value in (given or {}).items()}
-
-
 def has_metadata(volume: Volume, wanted: Mapping[str, str | None]) -> bool:
+    """None stands for any value."""
     return all(key in volume.metadata and value in (None, volume.metadata[key]) for key, value in wanted.items())
 
 
@@ -57,7 +54,7 @@ async def _search(run: Run) -> Json:
             return {"volumes": []}
         result["server"] = _server_summary(server)
     volume_type = await cinder.find_type(options["volume_type"]) if options["volume_type"] else None
-    metadata = wanted_metadata(options["metadata"])
+    metadata = metadata_filter(options["metadata"] or {})
     volumes = [
         volume
         for volume in await _candidates(cinder, options, server, metadata)
@@ -82,7 +79,7 @@ async def _search(run: Run) -> Json:
 async def _candidates(
     cinder: Cinder, options: Options, server: Server | None, metadata: Mapping[str, str | None]
 ) -> list[Volume]:
-    everywhere = {"all_tenants": "true"} if options["all_projects"] else {}
+    everywhere = reach(all_projects=bool(options["all_projects"]))
     names = [short_text(options, "name") or ""] if options["name"] else options["volumes"]
     if names is not None:
         return await _gathered(_named(cinder, name, everywhere) for name in names)

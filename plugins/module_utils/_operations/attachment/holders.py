@@ -49,6 +49,14 @@ def removal(record_id: str) -> str:
     return f"run `openstack --os-volume-api-version 3.27 volume attachment delete {record_id}`"
 
 
+def only_in_cinder(server: Server, volume: Volume, record_ids: str) -> Failure:
+    return Failure(
+        Code.RECORDS_DISAGREE,
+        f"Cinder has volume {volume.id} held by server {server.id}, but Nova doesn't list it there",
+        f"make sure that the guest has no such disk, then {removal(record_ids)}",
+    )
+
+
 def is_contested(volume: Volume) -> bool:
     return volume.status in ("reserved", "attaching") or (volume.status == "in-use" and not volume.is_multiattach)
 
@@ -91,9 +99,7 @@ def _until_it_lets_go(holder: Holder, volume: Volume, own_id: str | None) -> Pen
         leftover = Failure(Code.STALE_ATTACHMENT, cause, f"if no other project has that server, {removal(record.id)}")
         return Pending(waiting_for, leftover, TIME_TO_ACCEPT_A_BOOT)
     if volume.id not in server.volumes and server.status != "BUILD":
-        cause = f"Cinder has volume {volume.id} held by server {server.id}, but Nova doesn't list it there"
-        cure = f"make sure that the guest has no such disk, then {removal(record.id)}"
-        return Pending(waiting_for, Failure(Code.RECORDS_DISAGREE, cause, cure))
+        return Pending(waiting_for, only_in_cinder(server, volume, record.id))
     if server.id != own_id and not volume.is_multiattach:
         raise Failure(Code.HELD_ELSEWHERE, f"volume {volume.id} is held by server {server.name} ({server.id})")
     if server.is_offloaded and not server.task:

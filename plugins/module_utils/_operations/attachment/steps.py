@@ -13,7 +13,7 @@ from ..._engine.item import Pending
 from ..._errors import Code, Failure, listed
 from ..lookup import Named
 from ..states import refuse_if_in_error
-from .holders import Holds, removal
+from .holders import Holds, only_in_cinder
 
 IN_TRANSIT = ("reserved", "attaching", "detaching")
 
@@ -161,11 +161,7 @@ def disagreement(seen: Seen) -> Failure:
     if seen.nova_lists:
         return only_in_nova(seen.server, seen.volume)
     ids = [holder.record.id for holder in seen.holds.holders if holder.record.server_id == seen.server.id]
-    return Failure(
-        Code.RECORDS_DISAGREE,
-        f"Cinder has volume {seen.volume.id} held by server {seen.server.id}, but Nova doesn't list it there",
-        f"make sure that the guest has no such disk, then {removal(listed(ids))}",
-    )
+    return only_in_cinder(seen.server, seen.volume, listed(ids))
 
 
 def only_in_nova(server: Server, volume: Volume) -> Failure:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from ..._cloud.collection import reach
 from ..._cloud.records import Copy, Volume
 from ..._cloud.wire import Json
 from ..._engine.item import Judge
@@ -19,7 +20,6 @@ from ..copies.wish import CopyWish
 from ..states import judge_deletion
 from .classify import Verdict
 from .plan import Seen, Step, Sweep, fate, plan_orphan
-from .survey import reach
 
 _VERBS = {"marked": "mark", "deleted": "delete", "repaired": "repair"}
 

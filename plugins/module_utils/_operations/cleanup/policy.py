@@ -15,7 +15,7 @@ from typing import Any
 
 from ..._cloud.records import Volume, is_id
 from ..._errors import invalid, quoted
-from ..._options import Options, Spec, duration_of
+from ..._options import Options, Spec, duration_of, metadata_filter
 from .owners import INCLUDABLE
 
 KINDS = ("duplicate", "failed", "unattached", "stale_attachment", "stuck")
@@ -70,7 +70,7 @@ def policy_from(options: Options, default_kinds: tuple[str, ...]) -> Policy:
     globs, metadata, ids = options["name_pattern"], options["metadata"], options["volumes"]
     scope = Scope(
         names=None if globs is None else re.compile("|".join(map(fnmatch.translate, globs)) or "(?!)"),
-        metadata=None if metadata is None else {k.strip(): None if v is None else str(v) for k, v in metadata.items()},
+        metadata=None if metadata is None else metadata_filter(metadata),
         ids=None if ids is None else frozenset(text.lower() for text in ids),
     )
     return Policy(

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from ..._cloud.cloud import Cloud
+from ..._cloud.collection import reach
 from ..._cloud.microversions import Feature
 from ..._cloud.records import AttachmentRecord, Copy, Server, Volume, is_id
 
@@ -28,10 +29,6 @@ class Survey:
     servers: Mapping[str, Server] = field(default_factory=dict)
     deleted_server_ids: frozenset[str] = frozenset()
     """Proven."""
-
-
-def reach(*, all_projects: bool) -> dict[str, str]:
-    return {"all_tenants": "true"} if all_projects else {}
 
 
 async def take_survey(cloud: Cloud, *, all_projects: bool) -> Survey:
