@@ -70,6 +70,10 @@ def load_region(options: Mapping[str, Any]) -> cloud_region.CloudRegion:
     except Exception as error:  # for a malformed file, the SDK raises whatever it trips over
         raise _explain(error, config, arguments.get("cloud")) from None
     _check_certificates(region)
+    offered = config.cloud_config["clouds"].get(region.name, {}).get("regions") or ()
+    if len(offered) > 1 and not arguments.get("region_name"):
+        # Horizon lists all of a cloud's regions in the file. The SDK takes the first, which nobody chose.
+        region.config["region_name"] = ""
     return region
 
 

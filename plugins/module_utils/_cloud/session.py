@@ -18,6 +18,7 @@ from typing import Any, TypeVar, cast
 
 from .._clock import time_left
 from .._errors import Code, Failure, Unclear
+from .catalog import not_in_catalog, refuse_to_guess_the_region
 from .config import load_region
 from .microversions import Offer, Service, Version
 from .refusals import interpret, one_line
@@ -26,6 +27,7 @@ from .wire import Json, Reply, Request
 with suppress(ImportError):  # load_region reports it
     import requests
     from keystoneauth1 import discover, exceptions
+    from keystoneauth1.identity import BaseIdentityPlugin
     from keystoneauth1.session import TCPKeepAliveAdapter
     from openstack.connection import Connection
     from openstack.exceptions import SDKException
@@ -125,6 +127,8 @@ class Session:
         with self._stored() as stored:
             if not self.is_logged_in:
                 self._log_in(stored)
+            if isinstance(self._auth, BaseIdentityPlugin) and not self._region.get_endpoint(service.value):
+                self._check_catalog(service)
             proxy = self._region.get_session_client(
                 service.value, version=_MAJOR_VERSIONS[service], allow_version_hack=True
             )
@@ -133,6 +137,22 @@ class Session:
                 stored[key] = _discover(service, proxy)
             url, lowest, highest = stored[key]
         return _Endpoint(proxy, url, Offer(Version(*lowest), Version(*highest)))
+
+    def _check_catalog(self, service: Service) -> None:
+        settings = self._region
+        catalog = self._auth.get_access(self._session).service_catalog
+        kind = {
+            "service_type": settings.get_service_type(service.value),
+            "service_name": settings.get_service_name(service.value),
+        }
+        region = settings.get_region_name(service.value)
+        regions = {each.region_name for each in catalog.get_endpoint_data_list(interface=None, **kind)} - {None}
+        if not catalog.get_endpoint_data_list(interface=None, region_name=region, **kind):
+            raise not_in_catalog(service, region, regions)
+        if not region:
+            interface = settings.get_interface(service.value)
+            urls = {name: catalog.get_urls(interface=interface, region_name=name, **kind) for name in regions}
+            refuse_to_guess_the_region(service, {name: found[0] for name, found in urls.items() if found})
 
     def _log_in(self, stored: Json) -> None:
         if "login" in stored:
@@ -184,6 +204,10 @@ def _discover(service: Service, proxy: Any) -> tuple[str, tuple[int, ...], tuple
                 if offered["version"][0] == 3 and offered["max_microversion"]:
                     return url, offered["min_microversion"], offered["max_microversion"]
     found = proxy.get_endpoint_data()
+    if service is Service.CINDER and found and (old := re.search(r"/(v[12])(/[^/]+)?/?$", found.url)):
+        cause = f"the catalog offers only Cinder's API {old[1]}, at {found.url}, and this collection needs v3"
+        cure = "ask the cloud's operator to add v3, or give its URL as `block_storage_endpoint_override` in clouds.yaml"
+        raise Failure(Code.UNSUPPORTED, cause, cure)
     if found is None:
         raise Failure(Code.BAD_CONFIG, f"the catalog offers no {service}")
     # keystoneauth hides a failed discovery, which would make a new cloud look like a very old one.
