@@ -11,7 +11,7 @@ from xmlrpc.server import SimpleXMLRPCServer
 
 import pytest
 
-from tests.sandbox import Sandbox
+from tests.sandbox import Sandbox, Unsupported
 from tests.sandbox.environment import isolated_environment
 
 CLEANUP = pytest.StashKey[contextlib.ExitStack]()
@@ -24,6 +24,18 @@ def pytest_configure(config):
     environment = isolated_environment(directory, clouds={})
     os.environ.clear()
     os.environ.update(environment)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    """Skip a test that asks the sandbox for something that its profile lacks."""
+    try:
+        return (yield)
+    except Unsupported as lack:
+        pytest.skip(str(lack))
+
+
+pytest_runtest_setup = pytest_runtest_call
 
 
 @pytest.hookimpl(optionalhook=True)

@@ -4,12 +4,14 @@ import os
 import subprocess
 import sys
 import textwrap
+import time
 
 import openstack
 import psutil
 import pytest
 import requests
 
+from tests.integration.states import copies, take
 from tests.sandbox import ApiError, Project, Sandbox
 from tests.sandbox.processes import ROOT, SandboxError
 
@@ -217,6 +219,48 @@ def test_the_back_end_can_quietly_revert(project):
     assert settled(project, "volume", volume)["size"] == 1
     project.api.delete("volume", f"/volumes/{volume}")
     assert settled(project, "volume", volume)["status"] == "available"
+
+
+def test_a_busy_snapshot_stays(project):
+    snapshot = take(project, "snapshot", project.volume("v"))
+    project.knobs(snapshot_delete_busy=1)
+    project.api.delete("volume", f"/snapshots/{snapshot}")
+    assert settled(project, "snapshot", snapshot)["status"] == "available"
+    project.api.delete("volume", f"/snapshots/{snapshot}")
+    project.until(lambda: not copies(project, "snapshot"))
+
+
+def test_the_back_end_can_round_up_a_new_volume_but_not_an_extended_one(project):
+    source = project.volume("source")
+    project.knobs(round_size_to=8)
+    made = [project.volume("a", size=10), project.volume("b", size=8), project.volume("c", source_volid=source)]
+    assert [project.show_volume(volume)["size"] for volume in made] == [16, 8, 8]
+    act(project, made[0], "os-extend", new_size=17)
+    assert settled(project, "volume", made[0])["size"] == 17
+
+
+@pytest.mark.parametrize("kind", ["volume", "snapshot"])
+def test_the_driver_can_write_back_the_metadata_that_it_read_at_the_start(project, kind):
+    fields = {"size": 1} if kind == "volume" else {"volume_id": project.volume("v")}
+    project.knobs(driver_metadata=True, create_s=4, snapshot_s=4)
+    made = project.api.post("volume", f"/{kind}s", json={kind: {**fields, "metadata": {"early": "1"}}})[kind]["id"]
+    time.sleep(2)  # nothing shows that the driver has begun
+    project.api.put("volume", f"/{kind}s/{made}/metadata", json={"metadata": {"late": "1"}})
+    assert settled(project, kind, made)["metadata"] == {"early": "1", f"array_{kind}_name": f"{kind}-{made}"}
+
+
+def test_an_aborted_build_deletes_the_volumes_that_go_with_the_server(project):
+    doomed, spared = project.volume("doomed"), project.volume("spared")
+    disks = [
+        {"uuid": volume, "source_type": "volume", "destination_type": "volume", "delete_on_termination": goes}
+        for volume, goes in ((doomed, True), (spared, False))
+    ]
+    root = {"uuid": project.sandbox.image_id, "source_type": "image", "destination_type": "local", "boot_index": 0}
+    project.knobs(plug_fail=1)
+    with pytest.raises(RuntimeError, match="aborted"):
+        project.server("s", block_device_mapping_v2=[root, *disks])
+    project.until(lambda: project.show_volume(doomed) is None)
+    assert settled(project, "volume", spared)["status"] == "available"
 
 
 def test_only_another_back_end_needs_a_migration(project):

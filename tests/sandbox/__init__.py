@@ -2,6 +2,7 @@
 
 from tests.sandbox.api import ApiError
 from tests.sandbox.cloud import Sandbox
+from tests.sandbox.processes import Unsupported
 from tests.sandbox.project import Project
 
-__all__ = ["ApiError", "Project", "Sandbox"]
+__all__ = ["ApiError", "Project", "Sandbox", "Unsupported"]

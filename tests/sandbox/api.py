@@ -37,8 +37,8 @@ def credentials(username, password, project_name):
 class Api:
     """Requests as one user. `origins` maps each service to its http://host:port."""
 
-    def __init__(self, origins, account):
-        self._roots = {service: f"{origins[service]}/{service}{root}" for service, root in API_ROOTS.items()}
+    def __init__(self, origins, account, roots=API_ROOTS):
+        self._roots = {service: f"{origins[service]}/{service}{root}" for service, root in roots.items()}
         self._http = requests.Session()
         self._http.trust_env = False
         self._http.mount("http://", requests.adapters.HTTPAdapter(pool_maxsize=64))
@@ -50,7 +50,7 @@ class Api:
         headers = {"Accept": "application/json", **(headers or {})}
         if version:
             headers["OpenStack-API-Version"] = f"{service} {version}"
-        url = self._roots[service] + path
+        url = self._roots[service].format(project_id=self.project_id) + path
         response = self._session.request(url, method, headers=headers, raise_exc=False, log=False, **options)
         if not check:
             return response

@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 from tests.sandbox.api import Api, credentials
 from tests.sandbox.launch import launch
 from tests.sandbox.processes import SandboxError
+from tests.sandbox.profile import PROFILE_VARIABLE, load_profile
 from tests.sandbox.project import Project
 
 SHARED_VARIABLE = "STOWAGE_SANDBOX"
@@ -25,6 +26,7 @@ class Sandbox:
     def __init__(self, directory):
         state = json.loads((directory / STATE).read_text())
         self.directory = directory
+        self.profile = load_profile(state["profile"])
         self.origins = state["origins"]
         self.pids = state["pids"]
         self.flavor_ids = state["flavor_ids"]
@@ -32,7 +34,7 @@ class Sandbox:
         self.network_id = state["network_id"]
         self._roles = state["roles"]
         self._password = state["password"]
-        self.admin = Api(self.origins, credentials("admin", self._password, "admin"))
+        self.admin = self.api_as(credentials("admin", self._password, "admin"))
 
     @classmethod
     def start(cls):
@@ -48,18 +50,21 @@ class Sandbox:
             raise SandboxError(f"No sandbox runs in {directory}: start one there, or unset {SHARED_VARIABLE}.")
         sandbox = cls(directory.resolve())
         with contextlib.closing(sandbox.admin):
+            if (wanted := os.environ.get(PROFILE_VARIABLE)) and wanted != sandbox.profile.name:
+                raise SandboxError(f"The sandbox in {directory} has the profile {sandbox.profile.name}, not {wanted}.")
             yield sandbox
 
     @classmethod
     @contextlib.contextmanager
     def new(cls, directory=None):
         """Run a sandbox until the block ends. A `directory` that is given stays, with the logs."""
+        profile = load_profile()
         with contextlib.ExitStack() as stack:
             directory = Path(directory or stack.enter_context(tempfile.TemporaryDirectory(prefix="stowage-sandbox-")))
             directory = directory.resolve()
             _make_empty(directory)
             stack.enter_context(FileLock(directory / LOCK))
-            state = stack.enter_context(launch(directory))
+            state = stack.enter_context(launch(directory, profile))
             (directory / STATE).write_text(json.dumps(state, indent=2))
             yield stack.enter_context(cls.join(directory))
 
@@ -78,7 +83,10 @@ class Sandbox:
     def admin_of(self, project):
         """The cloud's admin, scoped to `project` so that what it creates lands there."""
         self._grant(project.id, self.admin.user_id, "admin")
-        return Api(self.origins, credentials("admin", self._password, project.name))
+        return self.api_as(credentials("admin", self._password, project.name))
+
+    def api_as(self, account):
+        return Api(self.origins, account, self.profile.api_roots)
 
     def _grant(self, project_id, user_id, role):
         self.admin.put("identity", f"/projects/{project_id}/users/{user_id}/roles/{self._roles[role]}")

@@ -17,7 +17,7 @@ def database_url(name):
     return f"sqlite:///{name}.db?timeout=120"
 
 
-def write_config(directory, identity_origin, password):
+def write_config(directory, identity_origin, password, profile):
     account = {
         "auth_type": "password",
         "auth_url": f"{identity_origin}/identity/v3",
@@ -42,21 +42,26 @@ def write_config(directory, identity_origin, password):
         },
         "service_user": {**account, "send_service_user_token": True},
     }
-    for name, sections in {
+    own = {
         "keystone": _keystone(),
         "placement": {"placement_database": _database("placement")},
         "glance-api": _glance(directory),
         "neutron": _neutron(),
-        "cinder": _cinder(directory, account),
+        "cinder": _cinder(directory, account, profile.venv("volume")),
         "nova": _nova(directory, account),
-    }.items():
+    }
+    configs = {
+        name: {section: common.get(section, {}) | sections.get(section, {}) for section in common | sections}
+        for name, sections in own.items()
+    }
+    profile.configure(configs, directory)
+    for name, sections in configs.items():
         parser = configparser.ConfigParser(default_section="", interpolation=None)
-        parser.read_dict(common)
         parser.read_dict(sections)
         with (directory / f"{name}.conf").open("w") as file:
             parser.write(file)
     (directory / "policy.yaml").write_text("{}")  # no overrides; a missing file is searched for at every check
-    shutil.copy(VENV / "etc/nova/api-paste.ini", directory)
+    shutil.copy(profile.venv("compute") / "etc/nova/api-paste.ini", directory)
 
 
 def _database(name):
@@ -104,12 +109,12 @@ def _neutron():
     }
 
 
-def _cinder(directory, account):
+def _cinder(directory, account, venv):
     quotas = ("volumes", "snapshots", "gigabytes", "backups", "backup_gigabytes")
     return {
         "DEFAULT": {
-            "api_paste_config": VENV / "etc/cinder/api-paste.ini",
-            "resource_query_filters_file": VENV / "etc/cinder/resource_filters.json",
+            "api_paste_config": venv / "etc/cinder/api-paste.ini",
+            "resource_query_filters_file": venv / "etc/cinder/resource_filters.json",
             "image_conversion_dir": directory / "conversion",
             "enabled_backends": ",".join(BACK_ENDS),
             "volume_manager": "storage.Manager",

@@ -54,12 +54,11 @@ def insert_volumes(directory, project_id, user_id, count, prefix):
             f"""
             INSERT INTO volumes (
                 id, display_name, created_at, updated_at, project_id, user_id, provider_id, host, volume_type_id,
-                size, status, attach_status, availability_zone, deleted, bootable, multiattach, use_quota,
-                shared_targets
+                size, status, attach_status, availability_zone, deleted, bootable, multiattach, shared_targets
             ) VALUES (
                 :id, :name, :at, :at, :project, :user, '{BULK_MARK}', 'sandbox@{MAIN}#{MAIN}',
                 (SELECT id FROM volume_types WHERE name = '__DEFAULT__'),
-                1, 'available', 'detached', 'nova', 0, 0, 0, 1, 0
+                1, 'available', 'detached', 'nova', 0, 0, 0, 0
             )
             """,
             rows,

@@ -14,11 +14,15 @@ class SandboxError(Exception):
     """The sandbox can't be started or reached."""
 
 
+class Unsupported(SandboxError):
+    """This sandbox's profile can't do that. A test that meets this is skipped."""
+
+
 @contextlib.contextmanager
-def tethered(script, *arguments, log, pass_fds=(), python=VENV / "bin/python"):
+def tethered(script, *arguments, log, pass_fds=(), python=VENV / "bin/python", environment=()):
     """Run a Python script in the directory of its `log` until the block, or this process, ends."""
     directory = log.parent
-    environment = {
+    variables = {
         "PATH": os.defpath,
         "HOME": str(directory),
         "TMPDIR": str(directory),
@@ -30,12 +34,13 @@ def tethered(script, *arguments, log, pass_fds=(), python=VENV / "bin/python"):
             f"OS_{name}_CONFIG_DIR": str(directory)
             for name in ("KEYSTONE", "PLACEMENT", "GLANCE", "NEUTRON", "CINDER", "NOVA")
         },
+        **dict(environment),
     }
     with log.open("a") as output:
         process = subprocess.Popen(
             [python, SERVICES / "tether.py", script, *map(str, arguments)],
             cwd=directory,
-            env=environment,
+            env=variables,
             stdin=subprocess.PIPE,
             stdout=output,
             stderr=output,

@@ -11,11 +11,11 @@ from pathlib import Path
 import trustme
 
 from tests.sandbox import database
-from tests.sandbox.api import Api
 from tests.sandbox.config import REGION
 from tests.sandbox.environment import isolated_environment
 from tests.sandbox.front import Front
 from tests.sandbox.hook import HypervisorHook
+from tests.sandbox.processes import Unsupported
 from tests.sandbox.resources import Resources
 from tests.sandbox.rules import Rule
 from tests.sandbox.services.knobs import Knobs
@@ -24,6 +24,8 @@ from tests.sandbox.services.knobs import Knobs
 class Project(Resources):
     def __init__(self, sandbox, project_id, user_id, account, tls):
         self.sandbox = sandbox
+        self.nova_version = sandbox.profile.nova_version
+        self.cinder_version = sandbox.profile.cinder_version
         self.id = project_id
         self.user_id = user_id
         self.name = account["project_name"]
@@ -34,7 +36,7 @@ class Project(Resources):
         self._seeds = itertools.count(1)  # with one seed, rules of equal chance would strike the same requests
         self._knobs = Knobs(sandbox.directory, project_id)
         self._cleanup.callback(self._knobs.remove)
-        self.api = self._own(Api(sandbox.origins, account))
+        self.api = self._own(sandbox.api_as(account))
         self.calls = self._front.calls
         self.cloud = {
             "auth_type": "password",
@@ -71,6 +73,8 @@ class Project(Resources):
 
     def knobs(self, **values):
         """Slow down or fail operations inside the cloud, on this project's resources."""
+        if lacking := values.keys() & self.sandbox.profile.lacking_knobs:
+            raise Unsupported(f"The profile {self.sandbox.profile.name} has no knob {', '.join(sorted(lacking))}.")
         self._knobs.turn(values)
 
     def heal(self):

@@ -5,12 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 from tests.sandbox.api import ApiError
 
-NOVA_VERSION = "2.79"  # tags, multiattach, volume types and delete_on_termination; an attach still answers in full
-CINDER_VERSION = "3.60"
-
 
 class Resources:
-    """A part of Project, which provides `id`, `api`, `admin` and `sandbox`."""
+    """A part of Project, which provides `id`, `api`, `admin`, `sandbox` and the two microversions."""
 
     @staticmethod
     def until(predicate, timeout=60):
@@ -26,7 +23,7 @@ class Resources:
     def server(self, name, wait=True, **body):
         boot = {"flavorRef": self.sandbox.flavor_ids["tiny"], "imageRef": self.sandbox.image_id, "networks": "none"}
         request = {"server": {"name": name, **boot, **body}}
-        server_id = self.api.post("compute", "/servers", json=request, version=NOVA_VERSION)["server"]["id"]
+        server_id = self.api.post("compute", "/servers", json=request, version=self.nova_version)["server"]["id"]
         if wait:
             self._await_server(server_id, "ACTIVE")
         return server_id
@@ -36,10 +33,10 @@ class Resources:
             return list(pool.map(self.server, names))
 
     def show_server(self, server_id):
-        return self._show("compute", "server", server_id, NOVA_VERSION)
+        return self._show("compute", "server", server_id, self.nova_version)
 
     def server_action(self, server_id, action, until=None):
-        self.api.post("compute", f"/servers/{server_id}/action", json=action, version=NOVA_VERSION)
+        self.api.post("compute", f"/servers/{server_id}/action", json=action, version=self.nova_version)
         if until:
             self._await_server(server_id, until)
 
@@ -51,7 +48,7 @@ class Resources:
         request = {"volume": {"name": name, "size": size, **body}}
         if hints := request["volume"].pop("OS-SCH-HNT:scheduler_hints", None):
             request["OS-SCH-HNT:scheduler_hints"] = hints
-        volume_id = self.api.post("volume", "/volumes", json=request, version=CINDER_VERSION)["volume"]["id"]
+        volume_id = self.api.post("volume", "/volumes", json=request, version=self.cinder_version)["volume"]["id"]
         if wait:  # `error` ends the wait too, so that a test can arrange a failed volume
             self.until(lambda: self.show_volume(volume_id)["status"] in ("available", "error"))
         return volume_id
@@ -59,19 +56,21 @@ class Resources:
     def volumes(self, name=None):
         found, query = [], {}
         while True:
-            page = self.api.get("volume", "/volumes/detail", params={"name": name, **query}, version=CINDER_VERSION)
+            page = self.api.get(
+                "volume", "/volumes/detail", params={"name": name, **query}, version=self.cinder_version
+            )
             found += page["volumes"]
             if not page.get("volumes_links"):
                 return found
             query = {"marker": found[-1]["id"]}
 
     def show_volume(self, volume_id):
-        return self._show("volume", "volume", volume_id, CINDER_VERSION)
+        return self._show("volume", "volume", volume_id, self.cinder_version)
 
     def attach(self, server_id, volume_id, **body):
         request = {"volumeAttachment": {"volumeId": volume_id, **body}}
         path = f"/servers/{server_id}/os-volume_attachments"
-        self.api.post("compute", path, json=request, version=NOVA_VERSION)
+        self.api.post("compute", path, json=request, version=self.nova_version)
         if self.show_server(server_id)["status"] == "SHELVED_OFFLOADED":
             return  # only Nova lists the volumes of such a server, and it already does
 

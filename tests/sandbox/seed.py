@@ -20,9 +20,9 @@ VOLUME_TYPES = {
 }
 
 
-def identity(admin, origins):
+def identity(admin, origins, catalog):
     """Fill the catalog, let the services act as the admin, and return the roles' ids by name."""
-    for name, (kind, path) in CATALOG.items():
+    for name, (kind, path) in catalog.items():
         service = admin.post("identity", "/services", json={"service": {"name": name, "type": kind}})["service"]
         for interface in ("public", "internal"):
             endpoint = {"service_id": service["id"], "interface": interface, "region_id": REGION}

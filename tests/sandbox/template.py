@@ -13,6 +13,7 @@ from filelock import FileLock
 
 from tests.sandbox.config import REGION, database_url, write_config
 from tests.sandbox.processes import ROOT, SERVICES, VENV, failure, tethered
+from tests.sandbox.profile import PROFILE
 
 DATABASES = ("keystone", "placement", "glance", "neutron", "cinder", "nova", "nova_api", "nova_cell0")
 
@@ -20,35 +21,56 @@ DATABASES = ("keystone", "placement", "glance", "neutron", "cinder", "nova", "no
 def copy_template(directory):
     """Put the databases and Keystone's keys in `directory`, and return the admin's password."""
     inputs = (ROOT / "tests/requirements/sandbox.txt").read_bytes() + Path(__file__).read_bytes()
-    template = VENV / "templates" / hashlib.sha256(inputs).hexdigest()[:16]
-    template.parent.mkdir(mode=0o700, exist_ok=True)
-    with FileLock(template.with_suffix(".lock")):
-        if not (template / "password").exists():
-            _build(template)
+    template = cached(VENV, inputs, _build)
     for name in DATABASES:
         shutil.copy(template / f"{name}.db", directory)
     shutil.copytree(template / "keys", directory / "keys")
     return (template / "password").read_text()
 
 
-def _build(template):
-    shutil.rmtree(template, ignore_errors=True)
-    template.mkdir()
-    password = secrets.token_hex(16)
-    write_config(template, "http://127.0.0.1", password)  # migrations call no service
+def cached(venv, inputs, build):
+    """A directory that `build(directory)` has filled, once for these bytes of `inputs`. It goes with the `venv`."""
+    template = venv / "templates" / hashlib.sha256(inputs).hexdigest()[:16]
+    template.parent.mkdir(mode=0o700, exist_ok=True)
+    with FileLock(template.with_suffix(".lock")):
+        if not (template / "ready").exists():
+            shutil.rmtree(template, ignore_errors=True)
+            template.mkdir()
+            build(template)
+            (template / "ready").touch()
+    return template
+
+
+def migrate(template, jobs, venv=VENV):
+    """Run each job's commands in turn, and the jobs side by side. `jobs` maps a name to its commands."""
+
+    def run(name):
+        log = template / f"{name}.log"
+        for command in jobs[name]:
+            with tethered(*command, log=log, python=venv / "bin/python") as process:
+                if process.wait():
+                    raise failure(f"The database of {name} could not be made", log)
+
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        list(pool.map(lambda job: _migrate(template, *job), _migrations(password).items()))
+        list(pool.map(run, jobs))
+
+
+def manage(name, *commands, config=None, venv=VENV):
+    tool = [venv / f"bin/{name}-manage", "--config-file", f"{config or name}.conf"]
+    return [tool + command.split() for command in commands]
+
+
+def _build(template):
+    password = secrets.token_hex(16)
+    write_config(template, "http://127.0.0.1", password, PROFILE)  # migrations call no service
+    migrate(template, _migrations(password))
     for name in DATABASES:
         with contextlib.closing(sqlite3.connect(template / f"{name}.db")) as connection:
             connection.execute("PRAGMA journal_mode=WAL")
-    (template / "password").write_text(password)  # last, so that it marks a whole template
+    (template / "password").write_text(password)
 
 
 def _migrations(password):
-    def manage(name, *commands, config=None):
-        tool = [VENV / f"bin/{name}-manage", "--config-file", f"{config or name}.conf"]
-        return [tool + command.split() for command in commands]
-
     return {
         "nova": manage(
             "nova",
@@ -68,11 +90,3 @@ def _migrations(password):
         "placement": manage("placement", "db sync"),
         "neutron": [[SERVICES / "network_schema.py", database_url("neutron")]],
     }
-
-
-def _migrate(template, name, commands):
-    log = template / f"{name}.log"
-    for command in commands:
-        with tethered(*command, log=log) as process:
-            if process.wait():
-                raise failure(f"The database of {name} could not be made", log)

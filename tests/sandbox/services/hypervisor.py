@@ -2,7 +2,7 @@
 
 import requests
 from knobs import Knobs
-from nova import objects
+from nova import exception, objects
 from nova.scheduler.client import report
 from nova.virt import driver, fake
 from oslo_utils import units
@@ -27,6 +27,9 @@ class Driver(fake.FakeDriver):
 
     def spawn(self, context, instance, *args, block_device_info=None, **kwargs):
         Knobs.of(instance).act("boot")
+        Knobs.of(instance).act(
+            "plug", exception.VirtualInterfaceCreateException
+        )  # Nova aborts, and tries no other host
         for disk in driver.block_device_info_get_mapping(block_device_info):
             tell("attach", instance, disk["connection_info"])
         super().spawn(context, instance, *args, block_device_info=block_device_info, **kwargs)

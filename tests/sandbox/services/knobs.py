@@ -8,10 +8,10 @@ from pathlib import Path
 
 OPERATIONS = (
     *("create", "extend", "retype", "delete", "snapshot", "snapshot_delete"),
-    *("backup", "restore", "backup_delete", "boot", "attach", "detach"),
+    *("backup", "restore", "backup_delete", "boot", "plug", "attach", "detach"),
 )
 NAMES = {f"{operation}_{effect}" for operation in OPERATIONS for effect in ("s", "fail")}
-NAMES |= {"delete_busy", "extend_noroom"}
+NAMES |= {"delete_busy", "snapshot_delete_busy", "extend_noroom", "round_size_to", "driver_metadata"}
 
 
 class Knobs:
@@ -56,12 +56,12 @@ class Knobs:
             knobs[name] = max(left - 1, 0)
             return left > 0
 
-    def act(self, operation):
+    def act(self, operation, error=RuntimeError):
         """Sleep for `<operation>_s` seconds, then raise if `<operation>_fail` had a turn left."""
         failing = self.take(f"{operation}_fail")
         time.sleep(self.get(f"{operation}_s") or 0)
         if failing:
-            raise RuntimeError(f"injected {operation} failure")
+            raise error(f"injected {operation} failure")
 
     @contextlib.contextmanager
     def _edit(self):

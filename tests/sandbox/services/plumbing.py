@@ -17,7 +17,7 @@ def reuse_connections():
     def create_pooled_engine(url, **options):
         pooling = {"poolclass": pool.QueuePool, "pool_size": 32, "max_overflow": -1, "pool_use_lifo": True}
         connect_args = {**options.get("connect_args", {}), "check_same_thread": False}
-        return create_engine(url, **options | pooling | {"pool_pre_ping": False, "connect_args": connect_args})
+        return create_engine(url, **{**options, **pooling, "pool_pre_ping": False, "connect_args": connect_args})
 
     sqlalchemy.create_engine = create_pooled_engine
 
@@ -30,7 +30,7 @@ def queue_writers():
     """SQLite fails at once a transaction that reads, then finds another writer. So writers lock as they begin."""
     create_session = enginefacade._TransactionFactory._create_session
 
-    @functools.cache
+    @functools.lru_cache(maxsize=None)
     def for_reading(bind):
         return bind.execution_options(only_reads=True)
 

@@ -1,4 +1,6 @@
-"""A Cinder back end that stores nothing, with knobs."""
+"""Knobs for any Cinder volume driver, and a back end that stores nothing."""
+
+import math
 
 from cinder import exception
 from cinder.scheduler import filter_scheduler
@@ -21,7 +23,65 @@ class Manager(manager.VolumeManager):
         """A migration has nothing to copy."""
 
 
-class Driver(driver.VolumeDriver):
+class WithKnobs:
+    """Goes before a driver among a class's bases. While no knob is turned, that driver acts as it does alone."""
+
+    def create_volume(self, volume):
+        return _create(volume, super().create_volume)
+
+    def create_volume_from_snapshot(self, volume, snapshot):
+        return _create(volume, super().create_volume_from_snapshot, snapshot)
+
+    def create_cloned_volume(self, volume, source):
+        return _create(volume, super().create_cloned_volume, source)
+
+    def delete_volume(self, volume):
+        knobs = Knobs.of(volume)
+        knobs.act("delete")
+        if knobs.take("delete_busy"):
+            raise exception.VolumeIsBusy(volume_name=volume.name)
+        return super().delete_volume(volume)
+
+    def extend_volume(self, volume, new_size):
+        # Cinder records the size that was asked for, so the rounding of an extend never shows.
+        Knobs.of(volume).act("extend")
+        return super().extend_volume(volume, new_size)
+
+    def retype(self, context, volume, *args):
+        Knobs.of(volume).act("retype")
+        return super().retype(context, volume, *args)
+
+    def create_snapshot(self, snapshot):
+        written_back = _written_back(snapshot, "array_snapshot_name")
+        Knobs.of(snapshot).act("snapshot")
+        return {**(super().create_snapshot(snapshot) or {}), **written_back}
+
+    def delete_snapshot(self, snapshot):
+        knobs = Knobs.of(snapshot)
+        knobs.act("snapshot_delete")
+        if knobs.take("snapshot_delete_busy"):
+            raise exception.SnapshotIsBusy(snapshot_name=snapshot.name)
+        return super().delete_snapshot(snapshot)
+
+
+def _create(volume, create, *source):
+    knobs = Knobs.of(volume)
+    # Cinder records shared_targets only after the volume turns available, and an attach in between would crash Nova.
+    update = {"shared_targets": False, **_written_back(volume, "array_volume_name")}
+    knobs.act("create")
+    if step := knobs.get("round_size_to"):  # PowerFlex rounds up to 8 GiB, and reports that size
+        update["size"] = math.ceil(volume.size / step) * step
+    return {**(create(volume, *source) or {}), **update}
+
+
+def _written_back(resource, key):
+    """Pure's driver and others add a key to the metadata that they were handed, which then replaces all metadata."""
+    if Knobs.of(resource).get("driver_metadata"):
+        return {"metadata": {**resource.metadata, key: resource.name}}
+    return {}
+
+
+class Void(driver.VolumeDriver):
     VERSION = "1.0"
 
     def _nothing(self, *args, **kwargs):
@@ -29,35 +89,14 @@ class Driver(driver.VolumeDriver):
 
     check_for_setup_error = ensure_export = create_export = remove_export = _nothing
     terminate_connection = copy_image_to_volume = revert_to_snapshot = _nothing
-
-    def create_volume(self, volume, source=None):
-        Knobs.of(volume).act("create")
-        # Cinder records this only after the volume turns available, and an attach in between would crash Nova.
-        return {"shared_targets": False}
-
-    create_volume_from_snapshot = create_cloned_volume = create_volume
+    create_volume = create_volume_from_snapshot = create_cloned_volume = extend_volume = delete_volume = _nothing
+    create_snapshot = delete_snapshot = _nothing
 
     def clone_image(self, context, volume, *args, **kwargs):
         return self.create_volume(volume), True
 
-    def delete_volume(self, volume):
-        knobs = Knobs.of(volume)
-        knobs.act("delete")
-        if knobs.take("delete_busy"):
-            raise exception.VolumeIsBusy(volume_name=volume.name)
-
-    def extend_volume(self, volume, new_size):
-        Knobs.of(volume).act("extend")
-
     def retype(self, context, volume, new_type, diff, host):
-        Knobs.of(volume).act("retype")
         return host["host"] == volume.host  # otherwise Cinder has to migrate it
-
-    def create_snapshot(self, snapshot):
-        Knobs.of(snapshot).act("snapshot")
-
-    def delete_snapshot(self, snapshot):
-        Knobs.of(snapshot).act("snapshot_delete")
 
     def initialize_connection(self, volume, connector):
         return {"driver_volume_type": "iscsi", "data": {"volume_id": volume.id}}
@@ -75,3 +114,7 @@ class Driver(driver.VolumeDriver):
             "multiattach": True,
             "shared_targets": False,  # or Nova takes one lock for all attaches, and a slow one holds up every project
         }
+
+
+class Driver(WithKnobs, Void):
+    pass
