@@ -11,6 +11,9 @@ PROTECTED = "stowage:protected"
 MARK = "stowage:mark"
 SERIES = "stowage:series"
 UNBOOTED = "stowage:unbooted"
+ORIGIN = "stowage:origin"
+TAKEN_AT = "stowage:taken_at"
+SCRATCH = "stowage:scratch"
 
 # Cinder shows these among a volume's metadata, but keeps them apart and ignores writes to them.
 CINDERS_OWN = frozenset({"readonly", "attached_mode"})

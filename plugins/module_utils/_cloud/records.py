@@ -7,11 +7,12 @@ from __future__ import annotations
 
 import math
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timezone
 from typing import Any, TypeVar
 
-from .._metadata import CLAIM, PROTECTED, SERIES
+from .._metadata import CLAIM, ORIGIN, PROTECTED, SCRATCH, SERIES, TAKEN_AT
 from .wire import Json
 
 _Self = TypeVar("_Self", bound="Record")
@@ -113,6 +114,12 @@ class Volume(Stored):
         return CLAIM in self.metadata
 
     @property
+    def is_scratch(self) -> bool:
+        """A clone of a snapshot, made only to be backed up. A restore brings the key along, but not the snapshot."""
+        snapshot_id = self.json.get("snapshot_id")
+        return bool(snapshot_id) and SCRATCH in self.metadata and self.name.startswith(f"{SCRATCH}-{snapshot_id}")
+
+    @property
     def is_protected(self) -> bool:
         """The key holds the volume's id, so that the copy which a restore brings along means nothing."""
         owner = self.metadata.get(PROTECTED)
@@ -140,6 +147,18 @@ class Copy(Stored):
     @property
     def volume_id(self) -> str:
         return str(self.json.get("volume_id") or "")
+
+    @property
+    def origin_id(self) -> str:
+        """The volume whose data it holds. That isn't `volume_id` for a backup that was made from a scratch volume."""
+        return self.metadata.get(ORIGIN) or self.volume_id
+
+    @property
+    def taken_at(self) -> datetime:
+        """The time of its data, which for a backup of a snapshot is that of the snapshot."""
+        with suppress(ValueError):
+            return parse_time(self.metadata.get(TAKEN_AT) or self.json.get("data_timestamp") or "")
+        return self.created_at
 
     @property
     def series(self) -> str | None:
