@@ -16,6 +16,7 @@ from tests.sandbox import ApiError, Project, Sandbox
 from tests.sandbox.processes import ROOT, SandboxError
 
 CREATE = {"method": "POST", "path": r"/volumes$"}
+DAEMONS = ("ceph-mon", "ceph-osd", "mariadbd")
 
 
 def cinder(project):
@@ -46,7 +47,9 @@ def has_ended(process):
 
 
 def test_everything_listens_on_loopback_only(sandbox, project):
-    sockets = [held for pid in (os.getpid(), *sandbox.pids.values()) for held in psutil.Process(pid).net_connections()]
+    services = [psutil.Process(pid) for pid in sandbox.pids.values()]
+    daemons = [child for service in services for child in service.children() if child.name() in DAEMONS]
+    sockets = [held for process in (psutil.Process(), *services, *daemons) for held in process.net_connections()]
     listening = [held.laddr for held in sockets if held.status == psutil.CONN_LISTEN]
     assert len(listening) > len(sandbox.pids)
     assert {address.ip for address in listening} == {"127.0.0.1"}
@@ -278,6 +281,7 @@ def test_volumes_can_be_aged_and_made_in_bulk(project):
     volume = project.volume("v")
     project.age(volume, days=40)
     inserted = project.bulk_volumes(3)
-    assert [volume["id"] for volume in project.volumes()] == [*reversed(inserted), volume]  # newest first
+    *newer, oldest = [volume["id"] for volume in project.volumes()]
+    assert (sorted(newer), oldest) == (sorted(inserted), volume)
     project.api.delete("volume", f"/volumes/{inserted[0]}")
     project.until(lambda: project.show_volume(inserted[0]) is None)

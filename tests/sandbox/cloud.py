@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 
 from tests.sandbox.api import Api, credentials
 from tests.sandbox.launch import launch
-from tests.sandbox.processes import SandboxError
+from tests.sandbox.processes import SandboxError, Unsupported
 from tests.sandbox.profile import PROFILE_VARIABLE, load_profile
 from tests.sandbox.project import Project
 
@@ -69,15 +69,18 @@ class Sandbox:
             yield stack.enter_context(cls.join(directory))
 
     @contextlib.contextmanager
-    def project(self, *, admin=False, tls=False):
-        """A new project with its own user and its own front."""
+    def project(self, *, admin=False, tls=False, backups=None):
+        """A new project with its own user and its own front. `backups` names the store of its backups."""
+        backups = backups or self.profile.backup_stores[0]
+        if backups not in self.profile.backup_stores:
+            raise Unsupported(f"The profile {self.profile.name} has no backup store {backups}.")
         name = f"test-{secrets.token_hex(6)}"
         account = credentials(name, f"secret-{secrets.token_hex(16)}", name)
         named = {"name": name, "domain_id": "default"}
         project = self.admin.post("identity", "/projects", json={"project": named})["project"]
         user = self.admin.post("identity", "/users", json={"user": {**named, "password": account["password"]}})["user"]
         self._grant(project["id"], user["id"], "admin" if admin else "member")
-        with contextlib.closing(Project(self, project["id"], user["id"], account, tls=tls)) as opened:
+        with contextlib.closing(Project(self, project["id"], user["id"], account, tls, backups)) as opened:
             yield opened
 
     def admin_of(self, project):

@@ -15,57 +15,66 @@ TIMESTAMPS = {
 }
 
 
-@contextlib.contextmanager
-def _transaction(directory):
-    with contextlib.closing(sqlite3.connect(directory / "cinder.db", timeout=120)) as connection, connection:
-        connection.execute("BEGIN IMMEDIATE")
-        yield connection
+class Sqlite:
+    placeholder = "?"
+
+    def __init__(self, path):
+        self._path = path
+
+    @contextlib.contextmanager
+    def transaction(self):
+        with contextlib.closing(sqlite3.connect(self._path, timeout=120)) as connection, connection:
+            yield connection.execute("BEGIN IMMEDIATE")
 
 
 def _stored(moment):
     return moment.strftime("%Y-%m-%d %H:%M:%S.%f")
 
 
-def age(directory, project_id, resource_id, span):
-    with _transaction(directory) as connection:
-        connection.create_function("earlier", 1, lambda text: text and _stored(datetime.fromisoformat(text) - span))
+def age(database, project_id, resource_id, span):
+    mark = database.placeholder
+    where, keys = f"WHERE id = {mark} AND project_id = {mark}", (resource_id, project_id)
+    with database.transaction() as cursor:
         for table, columns in TIMESTAMPS.items():
-            shifts = ", ".join(f"{column} = earlier({column})" for column in columns)
-            update = f"UPDATE {table} SET {shifts} WHERE id = ? AND project_id = ?"
-            if connection.execute(update, (resource_id, project_id)).rowcount:
+            cursor.execute(f"SELECT {', '.join(columns)} FROM {table} {where}", keys)
+            if row := cursor.fetchone():
+                earlier = [moment and _stored(datetime.fromisoformat(str(moment)) - span) for moment in row]
+                shifts = ", ".join(f"{column} = {mark}" for column in columns)
+                cursor.execute(f"UPDATE {table} SET {shifts} {where}", (*earlier, *keys))
                 return
     raise LookupError(f"The project has no volume, snapshot or backup {resource_id}")
 
 
-def insert_volumes(directory, project_id, user_id, count, prefix):
+def insert_volumes(database, project_id, user_id, count, prefix):
     start = datetime.now(timezone.utc) - timedelta(days=30, seconds=count / 1000)
-    rows = [
-        {
-            "id": str(uuid.uuid4()),
-            "name": f"{prefix}-{index}",
-            "at": _stored(start + timedelta(milliseconds=index)),
-            "project": project_id,
-            "user": user_id,
+    ids = [str(uuid.uuid4()) for _ in range(count)]
+    with database.transaction() as cursor:
+        cursor.execute("SELECT id FROM volume_types WHERE name = '__DEFAULT__'")
+        alike = {
+            "volume_type_id": cursor.fetchone()[0],
+            "project_id": project_id,
+            "user_id": user_id,
+            "provider_id": BULK_MARK,
+            "host": f"sandbox@{MAIN}#{MAIN}",
+            "size": 1,
+            "status": "available",
+            "attach_status": "detached",
+            "availability_zone": "nova",
+            **dict.fromkeys(("deleted", "bootable", "multiattach", "shared_targets"), 0),
         }
-        for index in range(count)
-    ]
-    with _transaction(directory) as connection:
-        connection.executemany(
-            f"""
-            INSERT INTO volumes (
-                id, display_name, created_at, updated_at, project_id, user_id, provider_id, host, volume_type_id,
-                size, status, attach_status, availability_zone, deleted, bootable, multiattach, shared_targets
-            ) VALUES (
-                :id, :name, :at, :at, :project, :user, '{BULK_MARK}', 'sandbox@{MAIN}#{MAIN}',
-                (SELECT id FROM volume_types WHERE name = '__DEFAULT__'),
-                1, 'available', 'detached', 'nova', 0, 0, 0, 0
-            )
-            """,
-            rows,
+        columns = ("id", "display_name", "created_at", "updated_at", *alike)
+        rows = []
+        for index, volume_id in enumerate(ids):
+            moment = _stored(start + timedelta(milliseconds=index))
+            rows.append((volume_id, f"{prefix}-{index}", moment, moment, *alike.values()))
+        marks = ", ".join([database.placeholder] * len(columns))
+        cursor.executemany(f"INSERT INTO volumes ({', '.join(columns)}) VALUES ({marks})", rows)
+    return ids
+
+
+def remove_inserted_volumes(database, project_id):
+    mark = database.placeholder
+    with database.transaction() as cursor:
+        cursor.execute(
+            f"DELETE FROM volumes WHERE project_id = {mark} AND provider_id = {mark}", (project_id, BULK_MARK)
         )
-    return [row["id"] for row in rows]
-
-
-def remove_inserted_volumes(directory, project_id):
-    with _transaction(directory) as connection:
-        connection.execute("DELETE FROM volumes WHERE project_id = ? AND provider_id = ?", (project_id, BULK_MARK))

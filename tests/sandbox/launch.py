@@ -8,10 +8,8 @@ import requests
 from tests.sandbox import seed
 from tests.sandbox.api import API_ROOTS, Api, credentials
 from tests.sandbox.config import write_config
-from tests.sandbox.processes import SandboxError, failure, tethered
+from tests.sandbox.processes import START_TIMEOUT, SandboxError, failure, tethered
 from tests.sandbox.template import copy_template
-
-START_TIMEOUT = 600
 
 
 @contextlib.contextmanager

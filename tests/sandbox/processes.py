@@ -2,12 +2,15 @@
 
 import contextlib
 import os
+import signal
 import subprocess
+import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 VENV = ROOT / ".cache/sandbox-venv"
 SERVICES = Path(__file__).resolve().with_name("services")
+START_TIMEOUT = 600
 
 
 class SandboxError(Exception):
@@ -51,7 +54,29 @@ def tethered(script, *arguments, log, pass_fds=(), python=VENV / "bin/python", e
         try:
             yield process
         finally:
-            process.kill()
+            if process.returncode is None:
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+def daemon(*command, log):
+    """Like `tethered`, for any program. The process that is yielded is the program's parent, and ends with it."""
+    return tethered(SERVICES / "daemon.py", *command, log=log)
+
+
+def run_to_end(*command, log):
+    with daemon(*command, log=log) as process:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.wait(START_TIMEOUT)
+        if process.returncode != 0:
+            raise failure(f"`{' '.join(map(str, command))}` failed", log)
+
+
+def await_daemon(process, is_ready, log):
+    deadline = time.monotonic() + START_TIMEOUT
+    while not is_ready():
+        if process.poll() is not None or time.monotonic() > deadline:
+            raise failure(f"{log.stem} did not start", log)
+        time.sleep(0.05)
 
 
 def failure(what, log):

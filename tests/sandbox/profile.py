@@ -6,7 +6,8 @@ import os
 from types import MappingProxyType
 
 from tests.sandbox.api import API_ROOTS
-from tests.sandbox.processes import SERVICES, VENV, SandboxError
+from tests.sandbox.database import Sqlite
+from tests.sandbox.processes import SERVICES, VENV, SandboxError, Unsupported
 from tests.sandbox.seed import CATALOG
 
 PROFILE_VARIABLE = "STOWAGE_PROFILE"
@@ -28,6 +29,7 @@ class Profile:
     nova_version = "2.79"  # tags, multiattach, volume types and delete_on_termination; an attach still answers in full
     cinder_version = "3.60"
     lacking_knobs = frozenset()
+    backup_stores = ("void",)  # a project gets the first unless it chooses
 
     def venv(self, service):
         """The service's virtual environment, which has a file `ready` once it is whole."""
@@ -51,6 +53,13 @@ class Profile:
         The directory already holds the configuration and the default profile's databases. No service runs yet.
         """
         yield {}
+
+    def cinder_database(self, directory):
+        return Sqlite(directory / "cinder.db")
+
+    def disks(self, directory):
+        """What reads and writes the bytes of volumes."""
+        raise Unsupported(f"Volumes hold no bytes in the profile {self.name}.")
 
 
 PROFILE = Profile()

@@ -22,7 +22,7 @@ from tests.sandbox.services.knobs import Knobs
 
 
 class Project(Resources):
-    def __init__(self, sandbox, project_id, user_id, account, tls):
+    def __init__(self, sandbox, project_id, user_id, account, tls, backups):
         self.sandbox = sandbox
         self.nova_version = sandbox.profile.nova_version
         self.cinder_version = sandbox.profile.cinder_version
@@ -35,7 +35,10 @@ class Project(Resources):
         self._front = self._own(Front(sandbox.origins, project_id, _tls_context(self.ca_file) if tls else None))
         self._seeds = itertools.count(1)  # with one seed, rules of equal chance would strike the same requests
         self._knobs = Knobs(sandbox.directory, project_id)
-        self._cleanup.callback(self._knobs.remove)
+        self._knobs.keep(backup_store=backups)
+        self._cleanup.callback(self._knobs.reset)
+        self._cleanup.callback(self.hypervisor, None)
+        self._database = sandbox.profile.cinder_database(sandbox.directory)
         self.api = self._own(sandbox.api_as(account))
         self.calls = self._front.calls
         self.cloud = {
@@ -85,19 +88,34 @@ class Project(Resources):
 
     def hypervisor(self, callback):
         """Have the hypervisor call `callback(event, server_id, volume_id)` as it acts. None ends that."""
-        self._knobs.set_callback(callback and self._own(HypervisorHook(callback)).origin)
+        self._knobs.keep(callback=callback and self._own(HypervisorHook(callback)).origin)
 
     def age(self, resource_id, **span):
         """Move a volume, snapshot or backup into the past, by the arguments of a timedelta (default: 30 days)."""
-        database.age(self.sandbox.directory, self.id, resource_id, timedelta(**(span or {"days": 30})))
+        database.age(self._database, self.id, resource_id, timedelta(**(span or {"days": 30})))
 
     def bulk_volumes(self, count, prefix="bulk"):
         """Insert available volumes of 1 GiB that are 30 days old, and return their ids."""
-        self._cleanup.callback(database.remove_inserted_volumes, self.sandbox.directory, self.id)
-        return database.insert_volumes(self.sandbox.directory, self.id, self.user_id, count, prefix)
+        self._cleanup.callback(database.remove_inserted_volumes, self._database, self.id)
+        return database.insert_volumes(self._database, self.id, self.user_id, count, prefix)
+
+    def write(self, volume_id, data, offset=0):
+        """Put bytes on a volume, as a server that has it would."""
+        self._disks().write(self._placed(volume_id), data, offset)
+
+    def checksum(self, volume_id):
+        """A digest of a volume's bytes. Zeros at the end don't count, so growing a volume leaves it the same."""
+        return self._disks().checksum(self._placed(volume_id))
 
     def close(self):
         self._cleanup.close()
+
+    def _disks(self):
+        return self.sandbox.profile.disks(self.sandbox.directory)
+
+    def _placed(self, volume_id):
+        """Only an admin sees where a volume's bytes are."""
+        return self.sandbox.admin.get("volume", f"/volumes/{volume_id}")["volume"]
 
     def _own(self, closable):
         return self._cleanup.enter_context(contextlib.closing(closable))

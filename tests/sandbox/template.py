@@ -60,32 +60,39 @@ def manage(name, *commands, config=None, venv=VENV):
     return [tool + command.split() for command in commands]
 
 
+def nova_and_cinder(url_of=database_url, venv=VENV):
+    """The jobs that make these two services' tables."""
+    cells = (f"cell_v2 map_cell0 --database_connection {url_of('nova_cell0')}", "cell_v2 create_cell --name cell1")
+    return {
+        "nova": manage("nova", "api_db sync", *cells, "db sync", venv=venv),
+        "cinder": manage("cinder", "db sync", venv=venv),
+    }
+
+
+def use_write_ahead_log(template, names):
+    """With it, SQLite's readers don't wait for a writer."""
+    for name in names:
+        with contextlib.closing(sqlite3.connect(template / f"{name}.db")) as connection:
+            connection.execute("PRAGMA journal_mode=WAL")
+
+
 def _build(template):
     password = secrets.token_hex(16)
     write_config(template, "http://127.0.0.1", password, PROFILE)  # migrations call no service
     migrate(template, _migrations(password))
-    for name in DATABASES:
-        with contextlib.closing(sqlite3.connect(template / f"{name}.db")) as connection:
-            connection.execute("PRAGMA journal_mode=WAL")
+    use_write_ahead_log(template, DATABASES)
     (template / "password").write_text(password)
 
 
 def _migrations(password):
     return {
-        "nova": manage(
-            "nova",
-            "api_db sync",
-            f"cell_v2 map_cell0 --database_connection {database_url('nova_cell0')}",
-            "cell_v2 create_cell --name cell1",
-            "db sync",
-        ),
+        **nova_and_cinder(),
         "keystone": manage(
             "keystone",
             "db_sync",
             f"fernet_setup --keystone-user {os.getuid()} --keystone-group {os.getgid()}",
             f"bootstrap --bootstrap-password {password} --bootstrap-region-id {REGION}",
         ),
-        "cinder": manage("cinder", "db sync"),
         "glance": manage("glance", "db_sync", config="glance-api"),
         "placement": manage("placement", "db sync"),
         "neutron": [[SERVICES / "network_schema.py", database_url("neutron")]],

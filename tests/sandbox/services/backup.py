@@ -1,4 +1,4 @@
-"""A Cinder backup service that stores no data, with knobs."""
+"""Knobs for any Cinder backup driver, and a backup service that stores no data."""
 
 import io
 
@@ -20,17 +20,34 @@ class Manager(manager.BackupManager):
         pass
 
 
-class Driver(driver.BackupDriver):
-    """Like the real drivers, it saves the volume's metadata and puts it back on restore."""
+class WithKnobs:
+    """Goes before a driver among a class's bases."""
 
-    def backup(self, backup, volume_file, backup_metadata=True):
+    def backup(self, backup, *args):
         Knobs.of(backup).act("backup")
-        _saved_metadata[backup.id] = self.get_metadata(backup.volume_id)
+        return super().backup(backup, *args)
 
-    def restore(self, backup, volume_id, volume_file, volume_is_new):
+    def restore(self, backup, *args):
         Knobs.of(backup).act("restore")
-        self.put_metadata(volume_id, _saved_metadata[backup.id])
+        return super().restore(backup, *args)
 
     def delete_backup(self, backup):
         Knobs.of(backup).act("backup_delete")
+        return super().delete_backup(backup)
+
+
+class Void(driver.BackupDriver):
+    """Like the real drivers, it saves the volume's metadata and puts it back on restore."""
+
+    def backup(self, backup, volume_file, backup_metadata=True):
+        _saved_metadata[backup.id] = self.get_metadata(backup.volume_id)
+
+    def restore(self, backup, volume_id, volume_file, volume_is_new=False):
+        self.put_metadata(volume_id, _saved_metadata[backup.id])
+
+    def delete_backup(self, backup):
         _saved_metadata.pop(backup.id, None)
+
+
+class Driver(WithKnobs, Void):
+    pass

@@ -64,3 +64,12 @@ class Driver(fake.FakeDriver):
     def destroy(self, context, instance, *args, **kwargs):
         tell("destroy", instance)
         super().destroy(context, instance, *args, **kwargs)
+
+
+class CopyingDriver(Driver):
+    """For volumes on Ceph. When an attached volume migrates, it is the hypervisor that copies the bytes."""
+
+    def swap_volume(self, context, old_connection_info, new_connection_info, *args, **kwargs):
+        import images  # only the production profile has it
+
+        images.copy(old_connection_info["data"]["name"], new_connection_info["data"]["name"])

@@ -34,12 +34,10 @@ class Knobs:
             for name in NAMES:
                 knobs.pop(name, None)
 
-    def set_callback(self, url):
+    def keep(self, **settings):
+        """Store settings that `reset` leaves alone."""
         with self._edit() as knobs:
-            knobs["callback"] = url
-
-    def remove(self):
-        self._path.unlink(missing_ok=True)
+            knobs.update(settings)
 
     def get(self, name):
         if not self._path.exists():
@@ -53,7 +51,8 @@ class Knobs:
             return False
         with self._edit() as knobs:
             left = knobs.get(name, 0)
-            knobs[name] = max(left - 1, 0)
+            if left > 0:
+                knobs[name] = left - 1
             return left > 0
 
     def act(self, operation, error=RuntimeError):
@@ -68,7 +67,9 @@ class Knobs:
         with self._path.open("a+") as file:
             fcntl.flock(file, fcntl.LOCK_EX)
             file.seek(0)
-            knobs = json.loads(file.read() or "{}")
+            before = file.read() or "{}"
+            knobs = json.loads(before)
             yield knobs
-            file.truncate(0)
-            json.dump(knobs, file)
+            if (after := json.dumps(knobs)) != before:
+                file.truncate(0)
+                file.write(after)

@@ -15,6 +15,8 @@ def reuse_connections():
     create_engine = sqlalchemy.create_engine
 
     def create_pooled_engine(url, **options):
+        if not str(url).startswith("sqlite"):
+            return create_engine(url, **options)
         pooling = {"poolclass": pool.QueuePool, "pool_size": 32, "max_overflow": -1, "pool_use_lifo": True}
         connect_args = {**options.get("connect_args", {}), "check_same_thread": False}
         return create_engine(url, **{**options, **pooling, "pool_pre_ping": False, "connect_args": connect_args})

@@ -1,0 +1,16 @@
+import pytest
+
+from tests.integration.conftest import stowage  # noqa: F401 (a fixture)
+
+
+@pytest.fixture(params=["ceph", "posix"])
+def store(request):
+    return request.param
+
+
+@pytest.fixture
+def project(sandbox, request):
+    """A test that takes `store` runs once for each store of backups."""
+    backups = request.getfixturevalue("store") if "store" in request.fixturenames else "ceph"
+    with sandbox.project(backups=backups) as fresh:
+        yield fresh
