@@ -16,9 +16,10 @@ import eventlet.wsgi
 
 
 def volume():
-    from cinder import service
+    from cinder import service, utils
     from cinder.wsgi.wsgi import CONF, initialize_application
 
+    utils.brick_get_connector_properties = lambda *args, **kwargs: {}  # the real one needs root
     sys.argv += ["--config-file", "cinder.conf"]
     application = initialize_application()
     service.Service.create(binary="cinder-scheduler").start()
