@@ -65,9 +65,10 @@ options:
     type: bool
     default: true
   timeout:
-    description: Seconds that each item may take from the moment its turn comes. A rerun picks up where it stopped.
+    description:
+      - Seconds that each item may take from the moment its turn comes. A rerun picks up where it stopped.
+      - Left out, it is 600, and 24 hours for an item that waits for a backup, a restore or a migration.
     type: int
-    default: 600
   concurrency:
     description: How many items are under way at once, from 1 to 200.
     type: int

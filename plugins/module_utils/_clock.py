@@ -10,6 +10,7 @@ import math
 import random
 from collections.abc import Awaitable
 from contextvars import ContextVar
+from datetime import datetime, timezone
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -22,6 +23,10 @@ deadline: ContextVar[float] = ContextVar("deadline", default=math.inf)
 
 def now() -> float:
     return asyncio.get_running_loop().time()
+
+
+def wall_time() -> datetime:
+    return datetime.now(timezone.utc)
 
 
 def time_left() -> float:

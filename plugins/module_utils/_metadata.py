@@ -14,6 +14,7 @@ UNBOOTED = "stowage:unbooted"
 ORIGIN = "stowage:origin"
 TAKEN_AT = "stowage:taken_at"
 SCRATCH = "stowage:scratch"
+ROUNDED = "stowage:rounded"
 
 # Cinder shows these among a volume's metadata, but keeps them apart and ignores writes to them.
 CINDERS_OWN = frozenset({"readonly", "attached_mode"})

@@ -7,11 +7,12 @@ from __future__ import annotations
 
 import json
 import re
+import unicodedata
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from datetime import timedelta
 from typing import Any
 
-from ._errors import invalid, quoted
+from ._errors import Failure, invalid, quoted
 from ._metadata import CINDERS_OWN, PREFIX
 
 Spec = dict[str, dict[str, Any]]
@@ -35,7 +36,7 @@ COMMON: Spec = {
     "api_timeout": {"type": "int"},
     "interface": {"type": "str", "choices": ["public", "internal", "admin"], "aliases": ["endpoint_type"]},
     "wait": {"type": "bool", "default": True},
-    "timeout": {"type": "int", "default": 600},
+    "timeout": {"type": "int"},
     "concurrency": {"type": "int", "default": 20},
     "sdk_log_path": {"type": "str"},
     "sdk_log_level": {"type": "str", "choices": ["INFO", "DEBUG"], "default": "INFO"},
@@ -147,13 +148,35 @@ def short_text(options: Options, name: str) -> str | None:
     return value
 
 
+def unstorable(value: Any) -> Failure | None:
+    """The error for a character that needs four bytes. OpenStack's tables on MySQL and MariaDB hold at most three."""
+    character = next((each for text in _texts(value) for each in text if ord(each) > 0xFFFF), None)
+    if character is None:
+        return None
+    label = f"U+{ord(character):X} {unicodedata.name(character, '')}".strip()
+    cause = f"the cloud's database can't store the character {character} ({label})"
+    return invalid(cause, "take it out of the name, description or metadata")
+
+
+def refuse_unstorable(value: Any) -> None:
+    """For a write that would leave something stuck when the database refuses it."""
+    if failure := unstorable(value):
+        raise failure
+
+
+def folded(key: str) -> str:
+    """A metadata key as MySQL and MariaDB compare it: without its case, accents and trailing spaces."""
+    letters = unicodedata.normalize("NFKD", key.rstrip().casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
 def metadata_of(given: Mapping[Any, Any] | None, reserved: Collection[str] = CINDERS_OWN) -> dict[str, str | None]:
     """Metadata spelled as the cloud will report it, so that a second run finds it equal. None removes a key."""
     metadata: dict[str, str | None] = {}
     for raw_key, value in (given or {}).items():
         key = str(raw_key).strip()
-        if key.startswith(PREFIX) or key in reserved:
-            owner = "this collection" if key.startswith(PREFIX) else "Cinder"
+        if folded(key).startswith(PREFIX) or key in reserved:
+            owner = "Cinder" if key in reserved else "this collection"
             raise invalid(f"the metadata key {quoted(key)} belongs to {owner}", "use another key")
         if not re.fullmatch(r"[A-Za-z0-9_:. /-]{1,255}", key):
             cure = "use 1 to 255 ASCII letters, digits, spaces and _ : . / -"

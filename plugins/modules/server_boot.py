@@ -67,7 +67,9 @@ options:
       - Where Nova is too old to pass it on, the volume is created first, as C(NAME-root).
     type: str
   terminate_volume:
-    description: Whether Nova deletes the root volume along with the server.
+    description:
+      - Whether Nova deletes the root volume along with the server.
+      - For a O(boot_volume), the rules of O(volumes[].delete_on_termination) apply.
     type: bool
     default: false
   volumes:
@@ -82,7 +84,11 @@ options:
         description: A tag that the guest sees in its metadata.
         type: str
       delete_on_termination:
-        description: Whether Nova deletes the volume along with the server. Left out, the volume stays.
+        description:
+          - Whether Nova deletes the volume along with the server. Left out, the volume stays.
+          - Nova would also delete it when the build fails, so the flag is set only when the server is active, even with
+            O(wait=false). Clouds before Ussuri can't do that. There, only a volume that this task creates may have it.
+          - A protected volume can't have it.
         type: bool
       name:
         description: The volume's name or id.

@@ -76,7 +76,9 @@ options:
     description: Whether servers get the volume read-only. It can change only while the volume is detached.
     type: bool
   is_protected: &is_protected
-    description: While V(true), nothing in this collection deletes the volume. Other tools still can.
+    description:
+      - While V(true), nothing in this collection deletes the volume. Other tools still can.
+      - A volume that is attached with C(delete_on_termination) can't be protected, since Nova would delete it.
     type: bool
   metadata: &metadata
     description: Keys to set, beside those that the volume has. A null value removes a key. Values are stored as text.

@@ -13,9 +13,10 @@ author: The stowage.openstack maintainers (!UNKNOWN)
 description:
   - Manages a backup of one volume, or of a list of volumes side by side.
   - A backup is identified by its volume and its name, so one name serves many volumes.
-    A lost reply gives one backup.
+    A lost reply, or several runs at once, give one backup.
   - With O(series) and O(keep) or O(keep_within), older members of that series on that volume are pruned, once the
-    new one is available. The newest good one always stays, and so does a backup that incremental ones depend on.
+    new one is available. A backup's age is the age of its data. The newest good one always stays,
+    and so does a backup that incremental ones depend on.
 extends_documentation_fragment:
   - stowage.openstack.cloud
 options:
@@ -29,6 +30,8 @@ options:
     description:
       - The backup's name or id. If the volume already has a backup of that name, no new one is taken.
       - With O(series) it may be left out. Each run then takes a new one, named like V(nightly-20270102T030000Z).
+        With a name of that form, a run that finds a backup of the series still being taken waits for that backup and
+        starts no other.
     type: str
     aliases: [display_name]
   state:
@@ -59,13 +62,25 @@ options:
       - With O(keep) too, a member stays if either keeps it.
     type: str
   snapshot: &snapshot
-    description: The name or id of one of the volume's snapshots, to back up instead of the volume as it is now.
+    description:
+      - The name or id of one of the volume's snapshots, to back up instead of the volume as it is now.
+      - Cinder's Ceph driver can back up only one snapshot of a volume. There, later backups are full backups of a
+        temporary clone of the snapshot. The clone needs room in the volume quota, and is the backup's C(volume_id).
     type: str
   is_incremental:
-    description: Store only what changed since the volume's last backup. If it has none, a full one is taken.
+    description:
+      - Store only what changed since the volume's last backup.
+      - A full backup is taken if there is no earlier one, if the volume has grown, if the last incremental backup
+        failed, and as O(full_every) says.
     type: bool
     default: false
     aliases: [incremental]
+  full_every:
+    description:
+      - With O(is_incremental), every Nth backup of the volume is a full one.
+      - Incremental backups depend on the full backup before them, so pruning removes them and it only together.
+    type: int
+    default: 7
   volumes:
     description:
       - A list, instead of O(volume). An entry is a volume's name or id, or takes the options above, which are its
@@ -93,6 +108,9 @@ options:
         description: As O(is_incremental).
         type: bool
         aliases: [incremental]
+      full_every:
+        description: As O(full_every).
+        type: int
 notes:
   - Nothing is pruned with O(wait=false).
 seealso:

@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from ansible_collections.stowage.openstack.plugins.module_utils._operations.volume import claim
+from ansible_collections.stowage.openstack.plugins.module_utils._operations import claim, lease
 from tests.ansible_run import play, run_playbook, start_playbook
 from tests.integration.client import VIA, at_once
 from tests.integration.states import posts
@@ -73,6 +73,7 @@ def test_rerun_adopts_the_claim_of_a_killed_run(stowage, project, monkeypatch):
     assert "stowage:claim" in project.volumes()[0]["metadata"]
     if VIA == "library":
         monkeypatch.setattr(claim, "LEASE", 8)
+        monkeypatch.setattr(lease, "LEASE", 8)
     assert stowage.volume(name="v", size=1)["volume"]["id"] == the_only_volume(project)
 
 

@@ -74,16 +74,6 @@ def test_failed_boot_frees_the_volumes_and_a_rerun_works(stowage, project, cap):
     assert stowage.server_boot(**wish)["server"]["status"] == "ACTIVE"
 
 
-def test_failed_server_stays_where_deleting_it_would_delete_data(stowage, project):
-    project.cap(nova="2.67")
-    volume = project.volume("data")
-    project.knobs(boot_fail=1)
-    wish = {"name": "s", **BARE, "volumes": [{"name": "data", "delete_on_termination": True}]}
-    assert "left in place" in stowage.failing("boot_failed").server_boot(**wish)["msg"]
-    stowage.refusing("boot_failed").server_boot(**wish)
-    assert project.show_volume(volume)["status"] == "available"
-
-
 @pytest.mark.parametrize("cap", ["2.60", "2.67", None])
 def test_hosts_booting_at_once_share_volumes(stowage, project, cap):
     project.cap(nova=cap)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from ansible_collections.stowage.openstack.plugins.module_utils._operations.volume.claim import LEASE
+from ansible_collections.stowage.openstack.plugins.module_utils._operations.lease import LEASE
 from tests.simulation.schedule import PATIENT
 
 _EXPLAINING = 5

@@ -1,9 +1,10 @@
 """The engine with one step taken out, to show that the simulation notices. Each is a function of `setattr`."""
 
+from ansible_collections.stowage.openstack.plugins.module_utils._cloud.records import Volume
 from ansible_collections.stowage.openstack.plugins.module_utils._engine import item
+from ansible_collections.stowage.openstack.plugins.module_utils._operations import claim
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.attachment import job as attachment_job
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.attachment.steps import IN_TRANSIT
-from ansible_collections.stowage.openstack.plugins.module_utils._operations.volume import claim
 
 _Contest = claim.Contest
 _next_move = claim.next_move
@@ -13,10 +14,10 @@ def no_second_listing(patch):
     look = _Contest._look
 
     async def commit_blindly(contest):
-        if not contest._mine or contest._committed:
+        if not contest.mine or contest._committed:
             return await look(contest)
         contest._listed_at = claim.now()
-        return claim.Commit(claim.Volume({"id": min(contest._mine)}))
+        return claim.Commit(Volume({"id": min(contest.mine)}))
 
     patch(_Contest, "_look", commit_blindly)
 
@@ -43,7 +44,7 @@ def delete_without_rename(patch):
     async def delete_instead(contest, write):
         if "name" not in write.keywords:
             return await act(contest, write)
-        contest._lost_name = contest._name
+        contest._lost_name = contest._name.text
         return await contest._discard_withdrawn()
 
     patch(_Contest, "_act_on_listing", delete_instead)

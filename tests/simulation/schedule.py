@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 from random import Random
 
-from ansible_collections.stowage.openstack.plugins.module_utils._operations.volume.claim import LEASE
+from ansible_collections.stowage.openstack.plugins.module_utils._operations.lease import LEASE
 from tests.simulation.wire import Fault
 
 PATIENT = 600

@@ -41,7 +41,7 @@ def request_with(features, offered):
     st.integers(25, 104),
 )
 def test_any_set_of_features_gets_a_version_that_has_them_all_or_a_clear_error(features, highest):
-    offered, needed = offer(f"2.{highest}"), max((FIRST_MINOR[feature] for feature in features), default=1)
+    offered, needed = offer(f"2.{highest}"), max((FIRST_MINOR[feature] for feature in features), default=19)
     if needed > highest:
         cause = failure_of(request_with, features, offered).cause
         assert f"API 2.{needed} (" in cause

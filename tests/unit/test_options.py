@@ -36,7 +36,7 @@ def options(operation=VOLUME, **given):
         ("is_protected", " ", None),
         ("state", "", "present"),
         ("state", "absent ", "absent"),
-        ("timeout", None, 600),
+        ("timeout", "", None),
         ("metadata", "a=1, b=2", {"a": "1", "b": "2"}),
         ("cloud", "", None),
         ("volumes", "", None),

@@ -14,6 +14,7 @@ from urllib.parse import quote
 
 from .._clock import backoff, is_time_for
 from .._errors import Code, Failure, Missing, Passing, Unclear
+from .._options import unstorable
 from .microversions import Feature, Offer, Service
 from .once import Once
 from .refusals import interpret
@@ -148,6 +149,8 @@ class Api:
     async def _send(self, request: Request) -> Reply:
         reply = await self._transport.send(request)
         self.clouds_time = reply.date or self.clouds_time
+        if reply.status == 500 and (failure := unstorable(request.body)):
+            raise failure
         if reply.status >= 300:
             raise interpret(self._service, reply)
         return reply

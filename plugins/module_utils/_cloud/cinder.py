@@ -5,13 +5,16 @@
 
 from __future__ import annotations
 
+import json
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
 from .._errors import Code, Failure, listed, quoted
-from .._metadata import CINDERS_OWN
+from .._metadata import CINDERS_OWN, ORIGIN, SCRATCH
+from .._options import folded
 from .api import Api, path_of
 from .collection import Collection, Kind
 from .microversions import Feature, Service
@@ -29,6 +32,12 @@ BACKUPS = Kind("backup", "backups", Copy, (Feature.BACKUP_METADATA, Feature.CONS
 _RECORDS = Kind("attachment", "attachments", AttachmentRecord, (Feature.ATTACHMENT_RECORDS,), listing="")
 
 
+def needs_to_update(noun: str, fields: Json) -> list[Feature]:
+    if noun == "snapshot":
+        return []
+    return [Feature.BACKUP_METADATA if "metadata" in fields else Feature.BACKUP_UPDATE]
+
+
 class Cinder(Api):
     def __init__(self, transport: Transport) -> None:
         super().__init__(transport, Service.CINDER)
@@ -39,6 +48,8 @@ class Cinder(Api):
         self.types = Once(self._list_types)
         self.default_type = Once(self._show_default_type)
         self.volumes_by_source_snapshot = Once(self._list_volumes_by_source_snapshot)
+        self.staged_backup_ids = Once(self._list_staged_backup_ids)
+        """By the id of their origin: the backups that were made from scratch volumes."""
 
     def copies(self, noun: str) -> Collection[Copy]:
         return self.snapshots if noun == "snapshot" else self.backups
@@ -57,6 +68,10 @@ class Cinder(Api):
             records = await self.attachment_records.where("volume_id", volume.id)
             return [record for record in records if record.status != "detached"]
         return volume.records
+
+    async def scratch_volumes(self, origin_id: str) -> list[Volume]:
+        found = await self.volumes.every(metadata=json.dumps({SCRATCH: origin_id}))
+        return [volume for volume in found if volume.is_scratch and volume.metadata[SCRATCH] == origin_id]
 
     async def reason_for_failure(
         self, resource_id: str, *, request_id: str | None = None, since: datetime | None = None
@@ -98,7 +113,8 @@ class Cinder(Api):
         if re.fullmatch(r"[\w:-]+", key):
             return await self.write("DELETE", path + path_of(key))
         # In a path, Cinder reads a slash as a separator and a dot as the start of a format.
-        kept = {other: value for other, value in volume.metadata.items() if other not in {key, *CINDERS_OWN}}
+        going = {folded(key), *CINDERS_OWN}
+        kept = {other: value for other, value in volume.metadata.items() if folded(other) not in going}
         return await self.write("PUT", path, {"metadata": kept})
 
     async def remove_record(self, record: AttachmentRecord) -> Reply:
@@ -110,11 +126,13 @@ class Cinder(Api):
     async def create_copy(self, noun: str, fields: Json, needs: Iterable[Feature]) -> Reply:
         return await self.write("POST", f"/{noun}s", {noun: fields}, needs=needs)
 
-    async def update_copy(self, noun: str, copy_id: str, fields: Json, needs: Iterable[Feature]) -> Reply:
+    async def update_copy(self, noun: str, copy_id: str, fields: Json) -> Reply:
         """Metadata is replaced, not merged."""
         if noun == "snapshot" and "metadata" in fields:
             return await self.write("PUT", path_of("snapshots", copy_id, "metadata"), fields)
-        return await self.write("PUT", path_of(f"{noun}s", copy_id), {noun: fields}, needs=needs)
+        return await self.write(
+            "PUT", path_of(f"{noun}s", copy_id), {noun: fields}, needs=needs_to_update(noun, fields)
+        )
 
     async def delete_copy(self, noun: str, copy_id: str) -> Reply:
         return await self.write("DELETE", path_of(f"{noun}s", copy_id))
@@ -122,6 +140,14 @@ class Cinder(Api):
     async def _list_volumes_by_source_snapshot(self) -> dict[str, Volume]:
         # Members can't filter on it, so this takes a whole listing.
         return {each.json["snapshot_id"]: each for each in await self.volumes.every() if each.json.get("snapshot_id")}
+
+    async def _list_staged_backup_ids(self) -> dict[str, set[str]]:
+        # Members can't filter backups on metadata, so this takes a whole listing too.
+        ids: dict[str, set[str]] = defaultdict(set)
+        for backup in await self.backups.every():
+            if ORIGIN in backup.metadata:
+                ids[backup.origin_id].add(backup.id)
+        return ids
 
     async def _list_types(self) -> list[VolumeType]:
         # "None" asks for private types too.

@@ -79,10 +79,13 @@ class Collection(Generic[R]):
     async def matching(self, name_or_id: str) -> list[R]:
         if is_id(name_or_id) and (found := await self.get(name_or_id.lower())):
             return [found]
-        return await self.where("name", name_or_id)
+        return await self.named(name_or_id)
+
+    async def named(self, name: str) -> list[R]:
+        return [match for match in await self.where("name", name) if not match.is_shadow]
 
     async def find(self, name_or_id: str) -> R | None:
-        return only(await self.matching(name_or_id), self._kind.noun, name_or_id)
+        return only(without_losers(await self.matching(name_or_id)), self._kind.noun, name_or_id)
 
     async def every(self, **query: Any) -> list[R]:
         """A whole listing of its own. The cloud may ignore `query`."""
@@ -150,6 +153,11 @@ class Collection(Generic[R]):
 def reach(*, all_projects: bool) -> dict[str, str]:
     """The query that widens a listing."""
     return {"all_tenants": "true"} if all_projects else {}
+
+
+def without_losers(namesakes: Sequence[R]) -> list[R]:
+    """A claim beside a committed resource has lost the contest for its name."""
+    return [each for each in namesakes if not each.is_claim] or list(namesakes)
 
 
 def only(matches: Sequence[R], noun: str, name: str) -> R | None:

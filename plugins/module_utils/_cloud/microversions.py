@@ -42,7 +42,7 @@ class Feature(Enum):
 
     VOLUME_MESSAGES = ("telling why an operation failed", "3.3", "Newton")
     MESSAGE_FILTERS = ("telling that without reading all of the project's messages", "3.5", "Newton")
-    BACKUP_UPDATE = ("changing a backup's description", "3.9", "Newton")
+    BACKUP_UPDATE = ("changing a backup's description, and one backup for a name among rivals", "3.9", "Newton")
     VOLUME_GROUPS = ("showing a volume's group", "3.13", "Newton")
     ATTACHMENT_RECORDS = ("reading and removing attachment records", "3.27", "Ocata")
     SNAPSHOT_OWNER = ("showing a snapshot's user", "3.41", "Pike")
@@ -53,7 +53,7 @@ class Feature(Enum):
     CONSUMES_QUOTA = ("showing which volumes are Cinder's own", "3.65", "Xena")
 
     SERVER_LOCKS = ("showing a server's lock and which volumes die with it", "2.9", "Liberty")
-    SERVER_DESCRIPTION = ("a description on a server", "2.19", "Mitaka")
+    SERVER_DESCRIPTION = ("booting a server", "2.19", "Mitaka")
     SHELVED_ATTACH = ("attaching and detaching on a shelved server", "2.20", "Mitaka")
     DELETED_SERVER_ACTIONS = ("proving that a server was deleted", "2.21", "Mitaka")
     NO_NETWORK = ("booting without a network", "2.37", "Newton")
@@ -64,6 +64,7 @@ class Feature(Enum):
     SERVER_TAGS = ("tags on a server at boot", "2.52", "Pike")
     MULTIATTACH = ("using a multiattach volume", "2.60", "Queens")
     BOOT_VOLUME_TYPE = ("having Nova create a root volume of a given type", "2.67", "Stein")
+    DOWN_CELLS = ("noticing that a cell is down, so that its servers aren't taken as absent", "2.69", "Stein")
     SHOW_ATTACH_TAG = ("showing an attachment's tag", "2.70", "Stein")
     SERVER_GROUPS = ("showing a server's group", "2.71", "Stein")
     ATTACH_DELETE_FLAG = ("setting delete_on_termination when attaching", "2.79", "Train")

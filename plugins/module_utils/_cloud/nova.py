@@ -7,21 +7,46 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from .._errors import Missing
+from .._errors import Code, Missing, Unclear, listed
 from .api import Api, path_of
 from .collection import Collection, Kind
 from .microversions import Feature, Service
+from .once import Once
 from .records import Action, Record, Server
 from .wire import Json, Reply, Transport
 
-_SERVERS = Kind("server", "servers", Server, (Feature.SERVER_LOCKS,), rows_per_request=15, is_name_a_pattern=True)
-_FULL_SERVER = (Feature.SERVER_LOCKS, Feature.SERVER_DESCRIPTION, Feature.EMBEDDED_FLAVOR, Feature.SERVER_GROUPS)
+_DETAILS = (Feature.SERVER_LOCKS, Feature.SERVER_DESCRIPTION)
+_SERVERS = Kind("server", "servers", Server, _DETAILS, rows_per_request=15, is_name_a_pattern=True)
+_FULL_SERVER = (*_DETAILS, Feature.EMBEDDED_FLAVOR, Feature.SERVER_GROUPS)
+
+
+class Servers(Collection[Server]):
+    """Nova leaves the servers of a cell that is down out of a search, and says nothing of it."""
+
+    def __init__(self, api: Api) -> None:
+        super().__init__(api, _SERVERS)
+        self.confirm_cells_are_up = Once(self._confirm_cells_are_up)
+
+    async def named(self, name: str) -> list[Server]:
+        found = await super().named(name)
+        if not found:
+            await self.confirm_cells_are_up()
+        return found
+
+    async def _confirm_cells_are_up(self) -> None:
+        if not (await self._api.offer()).has(Feature.DOWN_CELLS):
+            return
+        # Only a listing with no filter and no paging shows such servers, and it shows them without their names.
+        page = await self._api.read("/servers", key="servers", needs=[Feature.DOWN_CELLS])
+        if unknown := [row["id"] for row in page["servers"] if "name" not in row]:
+            cause = f"a cell of Nova is down, so the names of some servers are unknown ({listed(unknown)})"
+            raise Unclear(Code.CLOUD_UNAVAILABLE, cause, "run the task again when the cloud's operator has repaired it")
 
 
 class Nova(Api):
     def __init__(self, transport: Transport) -> None:
         super().__init__(transport, Service.NOVA)
-        self.servers = Collection(self, _SERVERS)
+        self.servers = Servers(self)
 
     async def server_in_full(self, server_id: str) -> Server | None:
         row = await self.show(path_of("servers", server_id), "server", wants=_FULL_SERVER)
@@ -77,6 +102,10 @@ class Nova(Api):
 
     async def boot(self, body: Json, needs: Iterable[Feature]) -> Reply:
         return await self.write("POST", "/servers", body, needs=needs)
+
+    async def update_server(self, server_id: str, fields: Json) -> Reply:
+        needs = [Feature.SERVER_DESCRIPTION]
+        return await self.write("PUT", path_of("servers", server_id), {"server": fields}, needs=needs)
 
     async def delete_server(self, server_id: str) -> Reply:
         return await self.write("DELETE", path_of("servers", server_id))

@@ -13,11 +13,13 @@ from datetime import datetime, timezone
 from typing import Any, TypeVar
 
 from .._metadata import CLAIM, ORIGIN, PROTECTED, SCRATCH, SERIES, TAKEN_AT
+from .._options import LONGEST_TEXT
 from .wire import Json
 
 _Self = TypeVar("_Self", bound="Record")
 
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_CLAIMED = re.compile(rf"{CLAIM}=([0-9a-f]{{32}})")
 _GIB = 2**30
 _VOLUMES_ATTACHED = "os-extended-volumes:volumes_attached"
 
@@ -29,6 +31,11 @@ def is_id(text: str) -> bool:
 def parse_time(text: str) -> datetime:
     """The services give UTC, with or without saying so."""
     return datetime.fromisoformat(text.removesuffix("Z")).replace(tzinfo=timezone.utc)
+
+
+def claimed(description: str | None, token: str) -> str:
+    """The description of a snapshot, backup or server whose name isn't settled yet."""
+    return f"{CLAIM}={token} {description or ''}"[:LONGEST_TEXT].strip()
 
 
 @dataclass(frozen=True)
@@ -53,12 +60,44 @@ class Record:
         return self.json.get("metadata") or {}
 
     @property
+    def description(self) -> str:
+        return str(self.json.get("description") or "")
+
+    @property
+    def claim(self) -> str | None:
+        """The token of the run that made it, until its name is settled.
+
+        It isn't in the metadata, which Nova locks during a build and Cinder writes back when a snapshot is done.
+        """
+        found = _CLAIMED.match(self.description)
+        return found[1] if found else None
+
+    @property
+    def is_claim(self) -> bool:
+        return self.claim is not None
+
+    @property
+    def is_being_deleted(self) -> bool:
+        return self.status == "deleting"
+
+    @property
+    def takes_updates(self) -> bool:
+        """Whether a new name or description would last."""
+        return True
+
+    @property
+    def is_shadow(self) -> bool:
+        """Whether the cloud made it for its own work, under the name of another resource."""
+        return False
+
+    @property
     def created_at(self) -> datetime:
         return parse_time(self.json.get("created_at") or self.json["created"])
 
     @property
     def updated_at(self) -> datetime:
-        return parse_time(self.json["updated_at"]) if self.json.get("updated_at") else self.created_at
+        text = self.json.get("updated_at") or self.json.get("updated")
+        return parse_time(text) if text else self.created_at
 
     def having(self: _Self, **fields: Any) -> _Self:
         return type(self)(self.json | fields)
@@ -70,10 +109,6 @@ class Stored(Record):
     @property
     def size(self) -> int:
         return int(self.json.get("size") or 0)
-
-    @property
-    def description(self) -> str:
-        return str(self.json.get("description") or "")
 
     @property
     def is_in_error(self) -> bool:
@@ -110,8 +145,18 @@ class Volume(Stored):
         return self.metadata.get("readonly", "").lower() == "true"
 
     @property
-    def is_claim(self) -> bool:
-        return CLAIM in self.metadata
+    def claim(self) -> str | None:
+        return self.metadata.get(CLAIM)
+
+    @property
+    def migration(self) -> str:
+        """Cinder shows this only to an admin."""
+        return str(self.json.get("migration_status") or self.json.get("os-vol-mig-status-attr:migstat") or "")
+
+    @property
+    def is_shadow(self) -> bool:
+        """A migration copies into a twin, and at its end the twin stands for the old data until that is deleted."""
+        return self.migration.startswith("target:") or bool(re.fullmatch(r"migration src for \S{36}", self.description))
 
     @property
     def is_scratch(self) -> bool:
@@ -163,6 +208,16 @@ class Copy(Stored):
     @property
     def series(self) -> str | None:
         return self.metadata.get(SERIES)
+
+    @property
+    def snapshot_id(self) -> str | None:
+        """Of the snapshot that a backup was made from directly."""
+        return self.json.get("snapshot_id")
+
+    @property
+    def is_good(self) -> bool:
+        """A good copy is in one of the last two states while something reads it."""
+        return self.status in ("available", "restoring", "backing-up")
 
     @property
     def is_incremental(self) -> bool:
@@ -217,6 +272,15 @@ class Server(Record):
     @property
     def is_being_deleted(self) -> bool:
         return self.task in ("deleting", "soft-deleting") or self.status == "DELETED"
+
+    @property
+    def takes_updates(self) -> bool:
+        """Until a host has the server, an update reaches only the build request, which Nova then throws away."""
+        return self.task != "scheduling"
+
+    @property
+    def has_run(self) -> bool:
+        return bool(self.json.get("OS-SRV-USG:launched_at"))
 
     @property
     def is_offloaded(self) -> bool:

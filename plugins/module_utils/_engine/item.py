@@ -52,6 +52,7 @@ class Item:
         self.run = run
         self.goal = goal
         """Completes "Can't ..."."""
+        self.timeout = run.timeout()
         self.changed = False
         self.failure: Failure | None = None
         self.traceback: str | None = None
@@ -73,12 +74,12 @@ class Item:
     async def attempt(self, work: Awaitable[T]) -> T | None:
         """Does `work` within the timeout. If it fails, that is kept in `failure` and the result is None."""
         try:
-            return await within(self.run.timeout, work)
+            return await within(self.timeout, work)
         except Failure as failure:
             self.failure = failure
         except asyncio.TimeoutError:
             setback = f" (last, {self._setback.cause})" if self._setback else ""
-            cause = f"after {self.run.timeout:g} s it is still waiting for {self.waiting_for}{setback}"
+            cause = f"after {self.timeout:g} s it is still waiting for {self.waiting_for}{setback}"
             self.failure = Failure(Code.TIMEOUT, cause)
         except Exception as error:  # the other items still finish, and the result still says what changed
             self.failure = Failure(Code.INTERNAL_ERROR, f"the collection hit {error!r}")
@@ -139,7 +140,7 @@ class Item:
             pending = judge(seen)
             evidence = pending and (pending.waiting_for, str(pending.otherwise))
             since = since if evidence == previous else now()
-            has_lasted = pending and now() - since >= min(pending.patience, self.run.timeout / 2)
+            has_lasted = pending and now() - since >= min(pending.patience, self.timeout / 2)
             if pending is None or (has_lasted and pending.is_optional):
                 self.waiting_for = "the cloud to answer"
                 return seen

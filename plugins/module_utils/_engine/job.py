@@ -90,6 +90,10 @@ class Job(ABC, Generic[Seen, S]):
         """Jobs with the same key start in order, each when the one before has sent its write."""
         return None
 
+    def moves_data(self, seen: Seen) -> bool:
+        """Whether it waits for a backup, a restore or a migration, which may take hours."""
+        return False
+
     async def finish(self) -> None:
         """Runs when the plan has no more steps."""
         return
@@ -104,6 +108,7 @@ class Job(ABC, Generic[Seen, S]):
         await self._explain()
 
     async def converge(self) -> None:
+        self.item.timeout = self.run.timeout(moves_data=self.seen is not None and self.moves_data(self.seen))
         await self.item.attempt(self._converge())
         self.has_work = False
         await self._explain()
@@ -209,6 +214,6 @@ class Job(ABC, Generic[Seen, S]):
                 asking = self.item.wait(
                     lambda: self.reason(failure), lambda said: None if said else unsaid, at_once=True
                 )
-                if reason := await within(min(_EXPLAINING, self.run.timeout), asking):
+                if reason := await within(min(_EXPLAINING, self.item.timeout), asking):
                     cause = f"{failure.cause} ({reason})"
                     self.item.failure = Failure(failure.code, cause, failure.cure, request_id=failure.request_id)

@@ -6,11 +6,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .._clock import now
 from .._cloud.cloud import Cloud
+
+_USUAL_TIMEOUT = 600
+TIME_TO_MOVE_DATA = 24 * 3600
 
 
 @dataclass
@@ -26,13 +29,16 @@ class Run:
     began: float = field(default_factory=now)
     items_under_way: int = 0
 
-    @property
-    def timeout(self) -> float:
-        return float(self.options["timeout"])
+    def timeout(self, *, moves_data: bool = False) -> float:
+        return float(self.options["timeout"] or (TIME_TO_MOVE_DATA if moves_data else _USUAL_TIMEOUT))
 
     @property
     def waits(self) -> bool:
         return bool(self.options["wait"])
+
+    def having(self, **options: Any) -> Run:
+        """The same run with other options, for work that is part of a larger job."""
+        return replace(self, options={**self.options, **options})
 
     def warn(self, message: str) -> None:
         if message not in self.warnings:

@@ -8,12 +8,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from .._clock import now
 from .._cloud.cinder import Cinder
 from .._cloud.collection import only
 from .._cloud.records import Volume
 from .._engine.item import Pending
 from .._errors import Code, Failure, invalid, quoted
 from .._options import Options, short_text
+from .lease import Lease, heir
 
 
 @dataclass(frozen=True)
@@ -34,15 +36,32 @@ class Named:
         return None
 
 
-def resolve(name_or_id: str, matches: Sequence[Volume]) -> Named:
-    committed = [match for match in matches if not match.is_claim or match.id == name_or_id.lower()]
-    staying = [match for match in committed if match.status != "deleting"]
+def resolve(name_or_id: str, matches: Sequence[Volume], known_id: str | None = None) -> Named:
+    """`known_id` is of a volume that is known to have the name, even if a storage driver has put its claim back."""
+    committed = [match for match in matches if not match.is_claim or match.id in (name_or_id.lower(), known_id)]
+    staying = [match for match in committed if not match.is_being_deleted]
     claims = tuple(match for match in matches if match not in committed)
     return Named(only(staying, "volume", name_or_id), claims, len(staying) < len(committed))
 
 
-async def find_volume(cinder: Cinder, name_or_id: str) -> Named:
-    return resolve(name_or_id, await cinder.volumes.matching(name_or_id)) if name_or_id else Named()
+class VolumeFinder:
+    """Finds a volume, again and again, for a job that uses it and doesn't compete for its name."""
+
+    def __init__(self, cinder: Cinder) -> None:
+        self._cinder = cinder
+        self._lease = Lease()
+
+    async def find(self, name_or_id: str) -> Named:
+        asked_at = now()
+        named = await find_volume(self._cinder, name_or_id)
+        claims = () if named.volume or named.is_being_deleted else named.claims
+        if self._lease.is_over(claims, asked_at, self._cinder.clouds_time):
+            return resolve(name_or_id, claims, heir(claims).id)
+        return named
+
+
+async def find_volume(cinder: Cinder, name_or_id: str, known_id: str | None = None) -> Named:
+    return resolve(name_or_id, await cinder.volumes.matching(name_or_id), known_id) if name_or_id else Named()
 
 
 def reference(entry: Options, name: str, *, is_check: bool) -> str:

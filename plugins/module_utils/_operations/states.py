@@ -5,13 +5,16 @@
 
 from __future__ import annotations
 
-from .._cloud.records import Server, Stored
+from collections.abc import Mapping
+
+from .._cloud.records import Image, Server, Stored
 from .._engine.item import Pending
-from .._errors import Code, Failure
+from .._errors import Code, Failure, quoted
 
 AT_REST = frozenset({"available", "in-use"})
 # In these a volume has its data and is merely occupied. In any other, known or not, it isn't ready yet.
 _OCCUPIED = frozenset({"reserved", "attaching", "detaching", "backing-up", "uploading", "extending", "retyping"})
+MOVING_DATA = frozenset({"backing-up", "restoring-backup", "retyping"})
 _PARKED = {
     "awaiting-transfer": "accept or cancel the transfer",
     "maintenance": "ask the cloud's operator to finish its migration",
@@ -23,6 +26,13 @@ def refuse_if_in_error(noun: str, resource: Stored) -> None:
     if resource.is_in_error:
         cure = "ask the cloud's operator to reset its state" if resource.status == "error_deleting" else None
         raise Failure(Code.RESOURCE_ERROR, f"{noun} {resource.id} is in state {resource.status}", cure)
+
+
+def refuse_if_an_image_needs(snapshot: Stored, images_by_snapshot: Mapping[str, Image]) -> None:
+    """An image of a server that boots from a volume holds no data. It only points at snapshots."""
+    if image := images_by_snapshot.get(snapshot.id):
+        cause = f"image {quoted(image.name)} ({image.id}) boots from snapshot {snapshot.id}"
+        raise Failure(Code.IN_USE, cause, "delete that image first")
 
 
 def until_ready(volume: Stored) -> Pending | None:

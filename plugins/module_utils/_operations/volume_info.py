@@ -11,7 +11,7 @@ from collections.abc import Awaitable, Iterable, Mapping
 from itertools import chain
 
 from .._cloud.cinder import Cinder
-from .._cloud.collection import reach
+from .._cloud.collection import reach, without_losers
 from .._cloud.records import Server, Volume, is_id
 from .._cloud.shapes import block_storage_shape
 from .._cloud.wire import Json
@@ -100,8 +100,7 @@ async def _named(cinder: Cinder, name_or_id: str, everywhere: Mapping[str, str])
         return [
             match for match in await cinder.volumes.every(name=name_or_id, **everywhere) if match.name == name_or_id
         ]
-    # A claim beside a committed volume has lost.
-    return [match for match in matches if not match.is_claim] or matches
+    return without_losers(matches)
 
 
 async def _gathered(searches: Iterable[Awaitable[list[Volume]]]) -> list[Volume]:

@@ -22,7 +22,7 @@ _VOLUME_KEYS = ITEM.keys() - {"state"}
 _ATTACHMENT_KEYS = {"tag", "device", "delete_on_termination"}
 _KEYS = _VOLUME_KEYS | _ATTACHMENT_KEYS | MOUNT_KEYS | {"mount_shared", "find_disk", "freeze"}
 _SCHEDULE_KEYS = {"series", "keep", "keep_within", "description", "metadata", "taken_by", "source"}
-_COPY_KEYS = {"snapshot": _SCHEDULE_KEYS, "backup": _SCHEDULE_KEYS | {"is_incremental"}}
+_COPY_KEYS = {"snapshot": _SCHEDULE_KEYS, "backup": _SCHEDULE_KEYS | {"is_incremental", "full_every"}}
 
 
 class Entry(TypedDict):
@@ -125,6 +125,10 @@ def _split(name: str, own: Json, defaults: Json) -> Entry:
         mount_wish(mount)
     elif stray := sorted(own.keys() & MOUNT_KEYS):
         raise invalid(f"{stray[0]} needs a mount; add one, or leave {stray[0]} out to keep the volume raw.")
+    if all(flag(merged.get(key), key) for key in ("is_protected", "delete_on_termination")):
+        raise invalid(
+            "is_protected and delete_on_termination exclude each other, as Nova ignores protection; keep one."
+        )
     needs_login = mount is not None or flag(merged.get("find_disk"), "find_disk")
     return Entry(
         name=name,

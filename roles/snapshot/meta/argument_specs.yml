@@ -6,7 +6,7 @@ argument_specs:
     description:
       - Acts on the entries whose C(snapshot) or C(backup) is a schedule. That is a mapping with C(series), and
         optionally C(keep), C(keep_within), C(description), C(metadata), C(taken_by) and, for backups,
-        C(is_incremental).
+        C(is_incremental) and C(full_every).
       - The host thaws by itself if the controller never does.
     author: The stowage.openstack maintainers
     options:
@@ -41,5 +41,5 @@ argument_specs:
         type: raw
         default: localhost
       stowage_timeout:
-        description: Seconds that each wait may take. Left out, it is 600 in the cloud and 60 for a disk to show.
+        description: Seconds that each wait may take. Left out, it is 600, and 24 hours for a backup.
         type: raw

@@ -79,7 +79,9 @@
             timeout: "{{ stowage_timeout or omit }}"
             volumes: "{{ _snapshot_plan.backups }}"
           when: _snapshot_plan.backups | length > 0
+          register: _snapshot_backed_up
   always:
+    # After a timeout a backup is still reading its snapshot, so a later run prunes those.
     - name: Delete the snapshots that were only for the backups
       stowage.openstack.volume_snapshot:
         cloud: "{{ stowage_cloud or omit }}"
@@ -89,4 +91,6 @@
       delegate_to: "{{ _common_delegate }}"
       become: false
       vars: *as_is
-      when: _snapshot_plan.temporary | length > 0
+      when:
+        - _snapshot_plan.temporary | length > 0
+        - "'timeout' not in _snapshot_backed_up.failures | default([]) | map(attribute='code')"

@@ -42,6 +42,7 @@ class Volume:
             "name": self.name,
             "status": self.status,
             "size": 1,
+            "created_at": "2100-01-01T00:00:00",
             "metadata": dict(self.metadata),
             "multiattach": self.is_multiattach,
             "volume_type": _TYPES[self.is_multiattach]["name"],

@@ -48,6 +48,7 @@ class Nova:
         self._on_change = on_change
         self.routes = {
             "GET /servers/detail": self._list,
+            "GET /servers": self._list,
             "GET /servers/*": self._show,
             "GET /servers/*/os-instance-actions/*": self._show_action,
             "POST /servers/*/os-volume_attachments": self._attach,

@@ -96,7 +96,10 @@ async def _own_root(cloud: Cloud, wish: ServerWish, root: NewRoot, image: Image)
     """Takes up what an interrupted run left, but never the root that an earlier server of this name has used."""
     numbers = count(2)
     name = stem = f"{wish.name[:240]}-root"
-    while (found := (await find_volume(cloud.cinder, name)).volume) and found.metadata.get(UNBOOTED) != image.id:
+    while found := (await find_volume(cloud.cinder, name)).volume:
+        # The key doesn't prove that nobody has used it, so such a volume never gets delete_on_termination.
+        if found.metadata.get(UNBOOTED) == image.id and not root.dies_with_server:
+            break
         name = f"{stem}-{next(numbers)}"
     return VolumeWish(
         name,

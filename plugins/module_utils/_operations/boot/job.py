@@ -12,20 +12,22 @@ from dataclasses import replace
 from functools import partial
 
 from ..._cloud.records import Server
-from ..._cloud.wire import Json
+from ..._cloud.wire import Json, Reply
 from ..._engine.item import Judge
 from ..._engine.job import Job
 from ..._engine.run import Run
-from ..._errors import Code, Failure, Missing, quoted
+from ..._errors import Code, Failure, Missing, Passing, Unclear, quoted
 from ..._metadata import UNBOOTED
 from ..attachment.holders import Holds, is_contested, observe_holds
-from ..lost_reply import create_once
+from ..claim import Contest, SettleClaims
+from ..lookup import Named
 from ..volume.job import VolumeJob
 from ..volume.wish import VolumeWish
 from .ingredients import Ingredients, gather_ingredients
-from .plan import Boot, BootPlan, CreateRoot, Discard, Disk, Seen, Step, failed_boot, judge_boot, plan_boot, the_server
+from .name import ServerName
+from .plan import Boot, BootPlan, CreateRoot, Discard, Disk, Seen, Step, failed_boot, plan_boot, the_server
 from .request import BootRequest
-from .undo import discard_server, release_reservations
+from .undo import discard_server, is_root_made_by_nova, release_reservations
 from .wish import DiskWish, ServerWish
 
 
@@ -35,10 +37,10 @@ class BootJob(Job[Seen, Step]):
         super().__init__(run, f"boot server {quoted(wish.name)}", wish.name)
         self.wish = wish
         self.request: BootRequest | None = None
-        """The one that Nova accepted from this run."""
+        """The one that this run has sent, unless Nova refused it."""
         self._disks = list(zip(wish.disks, volume_jobs, strict=True))
         self._own_root: VolumeJob | None = None
-        self._own_id: str | None = None
+        self._contest = Contest(self.item, ServerName(run.cloud.nova, wish, self._delete_own_server))
         self._ingredients: Ingredients | None = None
 
     @property
@@ -46,7 +48,10 @@ class BootJob(Job[Seen, Step]):
         return the_server(self.wish.name, self.seen) if self.seen else None
 
     async def observe(self) -> Seen:
-        seen = Seen(tuple(await self._matches()), await self.cloud.nova.offer(), self._own_id)
+        nova = self.cloud.nova
+        seen = Seen(
+            tuple(await nova.servers.matching(self.wish.name)), await nova.offer(), frozenset(self._contest.mine)
+        )
         server = the_server(self.wish.name, seen)
         self.item.saw(server.status if server else "absent", server_id=server.id if server else "")
         if server:
@@ -56,22 +61,19 @@ class BootJob(Job[Seen, Step]):
         disks = await asyncio.gather(*(self._disk(disk, job) for disk, job in self._disks))
         return replace(seen, ingredients=self._ingredients, disks=tuple(disks))
 
-    async def _matches(self) -> list[Server]:
-        return await self.cloud.nova.servers.matching(self.wish.name)
-
     async def _disk(self, wish: DiskWish, job: VolumeJob) -> Disk:
         volume = job.outlook.volume if job.outlook else None
         if job.volume and not (job.has_work or self.run.is_check):
             volume = await self.cloud.cinder.volumes.get(job.volume.id)
             if volume is None:
                 raise Failure(Code.NOT_FOUND, f"volume {job.volume.id} was deleted meanwhile", "run the task again")
-        return Disk(
-            wish, volume, await observe_holds(self.cloud, volume) if volume and is_contested(volume) else Holds()
-        )
+        holds = await observe_holds(self.cloud, volume) if volume and is_contested(volume) else Holds()
+        return Disk(wish, volume, holds, is_new=job.before is not None and job.before.named == Named())
 
     async def _unconfirmed(self, server: Server) -> tuple[str, ...]:
         assert self.request
-        ids = sorted({*self.request.volume_ids, *server.volumes} if server.id == self._own_id else server.volumes)
+        requested = self.request.volume_ids if server.id in self._contest.mine else ()
+        ids = sorted({*requested, *server.volumes})
         volumes = await asyncio.gather(*map(self.cloud.cinder.volumes.get, ids))
         return tuple(
             volume_id
@@ -91,46 +93,79 @@ class BootJob(Job[Seen, Step]):
                 self._disks.append((DiskWish(wish, delete_on_termination=flag, is_root=True), self._own_root))
             case Boot(request):
                 await self._boot(request)
-                return partial(judge_boot, self.wish.name)
+            case SettleClaims():
+                await self._contest.settle()
             case Discard():
                 await self._discard(next(server for server in seen.matches if server.id == step.server_id))
         return None
 
     async def _bring_about(self, wish: VolumeWish) -> VolumeJob:
-        job = VolumeJob(self.run, wish)
+        job = VolumeJob(self.run.having(wait=True), wish)
         await self.delegate(job)
         return job
 
     async def _boot(self, request: BootRequest) -> None:
-        try:
-            boot = self.cloud.nova.boot(request.body, request.needs)
-            self._own_id = await create_once(self.item, boot, "server", self._matches)
-        except Failure as refusal:
-            await release_reservations(self.item, request.volume_ids, refusal)
-            raise
-        self.request, request_id = request, self.item.request_id
         if self._own_root and self._own_root.volume:
+            # Before the boot, so that a root which has been used never keeps the key.
             with suppress(Missing):
                 await self.item.insist(partial(self.cloud.cinder.remove_metadata, self._own_root.volume, UNBOOTED))
-        self.item.request_id = request_id
+        try:
+            await self._contest.create(partial(self._send, request))
+        except Failure as refusal:
+            if not (isinstance(refusal, Passing) or self._contest.mine):
+                await self._delete_unused(self._own_root_ids)
+            raise
+
+    async def _send(self, request: BootRequest, token: str) -> Reply:
+        earlier, self.request = self.request, request
+        try:
+            return await self.cloud.nova.boot(request.with_claim(token), request.needs)
+        except Unclear:
+            raise
+        except Failure as refusal:
+            self.request = earlier
+            await release_reservations(self.item, request.volume_ids, refusal)
+            raise
+
+    @property
+    def _own_root_ids(self) -> list[str]:
+        root = self._own_root
+        return [root.volume.id] if root and root.volume and root.has_made_it else []
 
     async def _discard(self, server: Server) -> None:
         request_id = self.item.request_id
-        precious = [job.volume.id for _disk, job in self._disks if job.volume and job is not self._own_root]
         try:
-            await discard_server(self.item, server, precious)
+            await self._delete_own_server(server)
         except Failure as obstacle:
             cure = f"the server is left in place, as {obstacle.cause}, so save that data before you delete it"
-            raise failed_boot(server, cure) if server.status == "ERROR" else obstacle from None
-        # Beside the user's volumes, the server has at most the root that was made for it.
-        for volume_id in server.volumes.keys() - precious if self.wish.new_root else ():
+        else:
+            cure = "it is deleted and the volumes that you had are free, so remove the cause and run again"
+        self.item.request_id = request_id
+        raise failed_boot(server, cure)
+
+    async def _delete_own_server(self, server: Server) -> None:
+        assert self.request
+        roots = self._own_root_ids or await self._roots_made_by_nova(server)
+        await discard_server(self.item, server, {*roots, *self.request.flagged_ids})
+        await self._delete_unused(roots)
+
+    async def _roots_made_by_nova(self, server: Server) -> list[str]:
+        assert self.request
+        image = self._ingredients.image if self._ingredients else None
+        if not (self.wish.new_root and image):
+            return []
+        others = await asyncio.gather(
+            *map(self.cloud.cinder.volumes.get, server.volumes.keys() - self.request.volume_ids)
+        )
+        roots = [volume.id for volume in others if volume and is_root_made_by_nova(volume, server, image.id)]
+        return roots if len(roots) == 1 else []
+
+    async def _delete_unused(self, root_ids: Sequence[str]) -> None:
+        for volume_id in root_ids:
             try:
                 await self._bring_about(VolumeWish(volume_id, is_present=False))
             except Failure as obstacle:
                 self.run.warn(f"The unused root volume {volume_id} is left behind, as {obstacle.cause}.")
-        self.item.request_id = request_id
-        if server.status == "ERROR":
-            raise failed_boot(server, "it is deleted and your volumes are free, so remove the cause and run again")
 
     def view(self, seen: Seen) -> Json:
         server = the_server(self.wish.name, seen)

@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+from ..._cloud.microversions import Feature, Offer
 from ..._cloud.records import Server
 from ..._cloud.shapes import server_shape
 from ..._cloud.wire import Json
@@ -17,21 +18,22 @@ from ..attachment.steps import AttachmentWish
 from ..operation import Operation
 from ..volume.job import VolumeJob
 from .job import BootJob
-from .wish import OPTIONS, ServerWish, wish_from
+from .wish import OPTIONS, DiskWish, wish_from
 
 
 async def _perform(run: Run) -> Json:
     wish = wish_from(run.options, is_check=run.is_check)
+    if any(disk.delete_on_termination for disk in wish.disks):
+        run = run.having(wait=True)  # the flag is set when the server is active
     volumes = [VolumeJob(run, disk.volume) for disk in wish.disks]
     boot = BootJob(run, wish, volumes)
     attachments: list[AttachmentJob] = []
     is_sound = await check_all(run, volumes) and await check_all(run, [boot])
     if is_sound and boot.server and boot.server.id:
-        attachments = _attachment_jobs(run, wish, boot.server, volumes)
+        attachments = _attachment_jobs(run, boot, volumes)
         is_sound = await check_all(run, attachments)
     if is_sound and not run.is_check and await converge_all(run, volumes) and await converge_all(run, [boot]):
-        assert boot.server
-        attachments = _attachment_jobs(run, wish, boot.server, volumes)
+        attachments = _attachment_jobs(run, boot, volumes)
         if run.waits or not boot.request:
             await carry_out(run, attachments)
     jobs: list[AnyJob] = [*volumes, boot, *attachments]
@@ -41,10 +43,19 @@ async def _perform(run: Run) -> Json:
     return result | {"server": await _shape(run, boot.server), "attachments": _attachments(boot, volumes, attachments)}
 
 
-def _attachment_jobs(run: Run, wish: ServerWish, server: Server, volumes: list[VolumeJob]) -> list[AttachmentJob]:
+def _lacks_its_flag(root: DiskWish, job: VolumeJob, server: Server, offer: Offer) -> bool:
+    is_there_without_it = job.volume is not None and server.volumes.get(job.volume.id) is False
+    return bool(root.delete_on_termination) and is_there_without_it and offer.has(Feature.CHANGE_DELETE_FLAG)
+
+
+def _attachment_jobs(run: Run, boot: BootJob, volumes: list[VolumeJob]) -> list[AttachmentJob]:
+    """If the root volume has a job, that comes first."""
+    assert boot.server
+    assert boot.seen
+    wish, server, offer = boot.wish, boot.server, boot.seen.offer
     jobs = []
     for disk, made in zip(wish.disks, volumes, strict=True):
-        if not disk.is_root:
+        if not disk.is_root or _lacks_its_flag(disk, made, server, offer):
             name_or_id = (made.volume and made.volume.id) or disk.volume.name
             attachment = AttachmentWish(
                 server.id, name_or_id, tag=disk.tag, delete_on_termination=disk.delete_on_termination
@@ -56,7 +67,8 @@ def _attachment_jobs(run: Run, wish: ServerWish, server: Server, volumes: list[V
 
 def _attachments(boot: BootJob, volumes: list[VolumeJob], jobs: list[AttachmentJob]) -> list[Json | None]:
     if all(job.seen for job in jobs) and jobs:
-        return [job.attachment() for job in jobs]
+        data_disks = sum(not disk.is_root for disk in boot.wish.disks)
+        return [job.attachment() for job in jobs[len(jobs) - data_disks :]]
     return [
         {
             "server_id": (boot.server and boot.server.id) or None,

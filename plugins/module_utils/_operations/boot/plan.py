@@ -7,14 +7,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
-from ..._cloud.microversions import Offer
+from ..._cloud.collection import only
+from ..._cloud.microversions import Feature, Offer
 from ..._cloud.records import Server, Volume
 from ..._cloud.refusals import one_line
 from ..._engine.item import Pending
-from ..._engine.job import Plan
-from ..._errors import Code, Failure
+from ..._engine.job import FOREVER, Plan
+from ..._errors import Code, Failure, quoted
 from ..attachment.holders import Holds, until_attachable
-from ..lost_reply import older_twin, one_of
+from ..claim import SettleClaims
+from ..lease import heir
 from ..volume.wish import VolumeWish
 from .ingredients import Ingredients
 from .request import BootRequest, boot_request
@@ -27,14 +29,16 @@ class Disk:
     volume: Volume | None
     """As it will be, while the task has yet to create or change it."""
     holds: Holds = field(default_factory=Holds)
+    is_new: bool = False
+    """This task creates it, so it holds nothing that the task couldn't make again."""
 
 
 @dataclass(frozen=True)
 class Seen:
     matches: tuple[Server, ...]
     offer: Offer
-    own_id: str | None = None
-    """Of the server that this run is known to have created."""
+    own_ids: frozenset[str] = frozenset()
+    """Of the servers that this run is known to have created."""
     ingredients: Ingredients | None = None
     disks: tuple[Disk, ...] = ()
     unconfirmed: tuple[str, ...] = ()
@@ -59,7 +63,7 @@ class Boot:
 
 @dataclass(frozen=True)
 class Discard:
-    """Only ever for this run's own server: it failed to build, or it has an older twin."""
+    """Only ever for this run's own server, which failed to build."""
 
     server_id: str
 
@@ -67,26 +71,27 @@ class Discard:
         return f"delete server {self.server_id}"
 
 
-Step = CreateRoot | Boot | Discard
+Step = CreateRoot | Boot | SettleClaims | Discard
 BootPlan = Plan[Seen, Step]
 
 
 def the_server(name: str, seen: Seen) -> Server | None:
-    staying = [server for server in seen.matches if not server.is_being_deleted]
-    is_race = len(staying) > 1 and any(server.status == "BUILD" for server in staying)
-    return one_of(staying, "server", name, own_id=seen.own_id, is_race=is_race)
+    committed = [server for server in seen.matches if not server.is_claim or server.id == name.lower()]
+    return only([server for server in committed if not server.is_being_deleted], "server", name)
 
 
 def plan_boot(wish: ServerWish, seen: Seen) -> BootPlan:
     server = the_server(wish.name, seen)
+    if server is None and seen.matches and not any(match.is_being_deleted for match in seen.matches):
+        winner = heir(seen.matches).having(description=wish.fields.get("description"))
+        return Plan(replace(seen, matches=(winner,)), (SettleClaims(),), shelf_life=FOREVER)
     if server is None:
         return _plan_new(wish, seen)
-    healthy = [each for each in seen.matches if each.status != "ERROR" and not each.is_being_deleted]
-    if server.id == seen.own_id and (server.status == "ERROR" or older_twin(server.id, healthy)):
-        return Plan(seen, (Discard(server.id),), _until_built(server))
+    if server.status == "ERROR" and server.id in seen.own_ids and not server.has_run:
+        return Plan(seen, (Discard(server.id),))
     if server.status == "ERROR":
-        raise failed_boot(server, "this run isn't known to have made it, so repair or delete it yourself")
-    return Plan(seen, busy=_until_built(server) or _until_confirmed(seen))
+        raise failed_boot(server, "it may hold data, as this run didn't see its build fail, so repair or delete it")
+    return Plan(seen, busy=until_built(server) or _until_confirmed(seen))
 
 
 def failed_boot(server: Server, cure: str | None = None) -> Failure:
@@ -94,12 +99,7 @@ def failed_boot(server: Server, cure: str | None = None) -> Failure:
     return Failure(Code.BOOT_FAILED, f"server {server.id} ended in ERROR, and {fault}", cure)
 
 
-def judge_boot(name: str, seen: Seen) -> Pending | None:
-    server = the_server(name, seen)
-    return _until_built(server) if server else None
-
-
-def _until_built(server: Server) -> Pending | None:
+def until_built(server: Server) -> Pending | None:
     return Pending("the server to be built") if server.status == "BUILD" else None
 
 
@@ -118,7 +118,10 @@ def _plan_new(wish: ServerWish, seen: Seen) -> BootPlan:
     if ingredients.own_root and not any(disk.wish.is_root and disk.volume for disk in seen.disks):
         steps.append(CreateRoot(ingredients.own_root))
     # A volume that check mode only assumes still counts for what the request needs.
-    volumes = [(disk.wish, disk.volume or Volume({})) for disk in seen.disks]
+    volumes = [
+        (replace(disk.wish, delete_on_termination=_flag_at_boot(disk, seen.offer)), disk.volume or Volume({}))
+        for disk in seen.disks
+    ]
     steps.append(Boot(boot_request(wish, ingredients, volumes, seen.offer)))
     waits = [_until_usable(wish, disk, disk.volume) for disk in seen.disks if disk.volume]
     leaving = Pending("a server of that name to be deleted") if seen.matches else None
@@ -126,6 +129,24 @@ def _plan_new(wish: ServerWish, seen: Seen) -> BootPlan:
     busy = next(filter(None, [leaving, *waits]), None)
     # What was seen of the volumes may be a prediction, with no ids.
     return Plan(replace(seen, matches=(predicted,)), tuple(steps), busy, shelf_life=0)
+
+
+def _flag_at_boot(disk: Disk, offer: Offer) -> bool:
+    """When Nova aborts a build, it deletes the volumes that have delete_on_termination. So the flag is set later."""
+    volume, label = disk.volume or Volume({}), f"volume {quoted(disk.wish.volume.name)}"
+    if not disk.wish.delete_on_termination:
+        return False
+    if volume.is_protected:
+        cause = f"{label} is protected, and Nova would delete it with the server"
+        raise Failure(Code.PROTECTED, cause, "leave out `delete_on_termination` or `terminate_volume` for it")
+    if disk.is_new and not volume.is_multiattach and not offer.has(Feature.CHANGE_DELETE_FLAG):
+        return True
+    try:
+        offer.pick([Feature.CHANGE_DELETE_FLAG])
+    except Failure as failure:
+        cause = f"if the build failed, Nova would delete {label}, and {failure.cause}"
+        raise Failure(failure.code, cause, "leave out `delete_on_termination` or `terminate_volume` for it") from None
+    return False
 
 
 def _until_usable(wish: ServerWish, disk: Disk, volume: Volume) -> Pending | None:

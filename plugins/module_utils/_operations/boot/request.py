@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..._cloud.microversions import Feature, Offer
-from ..._cloud.records import Volume
+from ..._cloud.records import Volume, claimed
 from ..._cloud.wire import Json
 from .ingredients import Ingredients
 from .wish import DiskWish, ServerWish
@@ -21,20 +21,27 @@ class BootRequest:
     needs: tuple[Feature, ...]
     volume_ids: tuple[str, ...]
     """In the order in which Nova reserves them."""
+    flagged_ids: frozenset[str]
+    """Of the new volumes that get delete_on_termination at once."""
+
+    def with_claim(self, token: str) -> Json:
+        server = self.body["server"]
+        return self.body | {"server": server | {"description": claimed(server.get("description"), token)}}
 
 
 def boot_request(
     wish: ServerWish, ingredients: Ingredients, disks: Sequence[tuple[DiskWish, Volume]], offer: Offer
 ) -> BootRequest:
     # Nova doesn't undo its reservations when a later one is refused, so the contested ones come first.
-    ordered = sorted(disks, key=lambda pair: (not pair[1].is_multiattach, pair[1].id * pair[1].is_multiattach))
+    shared = sorted((pair for pair in disks if pair[1].is_multiattach), key=lambda pair: pair[1].id)
+    ordered = shared + [pair for pair in disks if not pair[1].is_multiattach]
     mappings = [_mapping(disk, volume) for disk, volume in ordered]
     image_id = ingredients.image.id if ingredients.image else ""
     if image_id and not ingredients.own_root and (mappings or wish.new_root):
         mappings.append(_image_mapping(wish, image_id))
     networks = ingredients.networks
     needed = {
-        Feature.SERVER_DESCRIPTION: "description" in wish.fields,
+        Feature.SERVER_DESCRIPTION: True,  # it carries the claim
         Feature.NO_NETWORK: networks == () and ingredients.has_networks,
         Feature.BOOT_DEVICE_TAGS: any("tag" in entry for entry in (*mappings, *(networks or ()))),
         Feature.SERVER_TAGS: "tags" in wish.fields,
@@ -54,7 +61,8 @@ def boot_request(
         **{key: value for key, value in optional.items() if value},
     }
     hints = {"os:scheduler_hints": wish.scheduler_hints} if wish.scheduler_hints else {}
-    return BootRequest({"server": server, **hints}, needs, tuple(volume.id for _disk, volume in ordered))
+    flagged = frozenset(volume.id for disk, volume in disks if disk.delete_on_termination)
+    return BootRequest({"server": server, **hints}, needs, tuple(volume.id for _disk, volume in ordered), flagged)
 
 
 def _mapping(disk: DiskWish, volume: Volume) -> Json:

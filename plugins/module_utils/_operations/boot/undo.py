@@ -12,36 +12,35 @@ from contextlib import suppress
 from functools import partial
 
 from ..._cloud.microversions import Feature
-from ..._cloud.records import AttachmentRecord, Server
+from ..._cloud.records import AttachmentRecord, Server, Volume
 from ..._engine.item import Item, Pending
 from ..._errors import Code, Failure, Missing, listed
-from ..attachment.holders import TIME_TO_ACCEPT_A_BOOT
+
+# Cinder says these only when Nova asks it for a reservation.
+_REFUSED_RESERVATION = re.compile(r"Volume (\S+) (?:status must be .* to reserve|currently has a status of)")
 
 
 async def release_reservations(item: Item, volume_ids: Sequence[str], refusal: Failure) -> None:
-    """Nova reserves a boot's volumes in order, for a server id that it never reveals if it then refuses."""
-    refused = re.search(r"Volume (\S+) status must be .* to reserve", refusal.cause)
-    if refused and refused[1] in volume_ids:
-        # A volume takes one reservation at a time, so those before the refused one can only be this run's.
-        ghosts = await _ghosts(item, volume_ids[: volume_ids.index(refused[1])])
-    else:
-        # A rival's boot looks the same until Nova has accepted it.
-        first = await _ghosts(item, volume_ids)
+    """Nova reserves a boot's volumes in order, for a server id that it never reveals if it then refuses.
 
-        async def remaining() -> list[AttachmentRecord]:
-            return [ghost for ghost in await _ghosts(item, volume_ids) if ghost in first]
-
-        unsure = Pending(
-            "proof that a reservation was left by the refused boot", patience=TIME_TO_ACCEPT_A_BOOT, is_optional=True
-        )
-        ghosts = first and await item.wait(remaining, lambda left: unsure if left else None)
-    await _remove(item, ghosts)
+    A volume takes one reservation at a time, so those before the refused one can only be this run's. After any other
+    refusal, a reservation may as well be that of a rival whose boot Nova has yet to accept.
+    """
+    refused = _REFUSED_RESERVATION.search(refusal.cause)
+    if not (refused and refused[1] in volume_ids):
+        return
+    for volume_id in volume_ids[: volume_ids.index(refused[1])]:
+        reserved = [record for record in await _records(item, [volume_id]) if record.status == "reserved"]
+        ghosts = [record for record in reserved if not await _has_a_server(item, record)]
+        if len(ghosts) == 1:
+            await _remove(item, ghosts)
 
 
-async def discard_server(item: Item, server: Server, precious_ids: Collection[str]) -> None:
-    """Deletes the server without the volumes in `precious_ids`, or raises and leaves it."""
+async def discard_server(item: Item, server: Server, expendable_ids: Collection[str]) -> None:
+    """Deletes the server with no volume but those in `expendable_ids`, or raises and leaves it."""
     nova = item.run.cloud.nova
-    doomed = [volume_id for volume_id in precious_ids if server.volumes.get(volume_id)]
+    precious = [volume_id for volume_id in server.volumes if volume_id not in expendable_ids]
+    doomed = [volume_id for volume_id in precious if server.volumes[volume_id]]
     if doomed and not (await nova.offer()).has(Feature.CHANGE_DELETE_FLAG):
         raise Failure(Code.UNSUPPORTED, f"deleting it would delete volume {listed(doomed)}")
     for volume_id in doomed:
@@ -49,7 +48,14 @@ async def discard_server(item: Item, server: Server, precious_ids: Collection[st
     with suppress(Missing):
         await item.insist(partial(nova.delete_server, server.id))
     await item.wait(partial(nova.servers.get, server.id), _until_gone)
-    await _remove(item, [record for record in await _records(item, precious_ids) if record.server_id == server.id])
+    await _remove(item, [record for record in await _records(item, precious) if record.server_id == server.id])
+
+
+def is_root_made_by_nova(volume: Volume, server: Server, image_id: str) -> bool:
+    """For a volume of the server that its boot request didn't name. A person may have attached another since."""
+    is_from_the_image = (volume.json.get("volume_image_metadata") or {}).get("image_id") == image_id
+    # Nova takes no attach before the server has run.
+    return not volume.name and volume.created_at >= server.created_at and (is_from_the_image or not server.has_run)
 
 
 def _until_gone(server: Server | None) -> Pending | None:
@@ -65,18 +71,11 @@ async def _records(item: Item, volume_ids: Collection[str]) -> list[AttachmentRe
     return [record for volume in volumes if volume for record in await cinder.records_of(volume)]
 
 
-async def _ghosts(item: Item, volume_ids: Collection[str]) -> list[AttachmentRecord]:
-    reserved = [record for record in await _records(item, volume_ids) if record.status == "reserved"]
-    return [
-        record
-        for record in reserved
-        if record.server_id and not await item.run.cloud.nova.servers.get(record.server_id)
-    ]
+async def _has_a_server(item: Item, record: AttachmentRecord) -> bool:
+    return not record.server_id or await item.run.cloud.nova.servers.get(record.server_id) is not None
 
 
 async def _remove(item: Item, records: Sequence[AttachmentRecord]) -> None:
-    had_changed = item.changed
     for record in records:
         with suppress(Missing):
             await item.insist(partial(item.run.cloud.cinder.remove_record, record))
-    item.changed = had_changed

@@ -12,7 +12,7 @@ from typing import Any
 
 from ..._cloud.wire import Json
 from ..._errors import invalid, quoted
-from ..._options import Options, Spec, at_least, metadata_of, refuse_repeats, short_text
+from ..._options import Options, Spec, at_least, metadata_of, refuse_repeats, refuse_unstorable, short_text
 from ..attachment.main import ATTACHMENT, tag_of
 from ..lookup import reference
 from ..volume import wish as volume
@@ -160,6 +160,8 @@ def _fields(options: Options) -> Json:
         "config_drive": options["config_drive"],
         "security_groups": [{"name": group} for group in options["security_groups"] or ()],
     }
+    # Nova accepts such a boot, fails to store the server, and leaves it building for ever.
+    refuse_unstorable([options["name"], fields, [entry["tag"] for entry in options["volumes"] or ()]])
     return {key: value for key, value in fields.items() if value}
 
 

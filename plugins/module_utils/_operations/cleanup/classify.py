@@ -15,7 +15,7 @@ from ..._cloud.records import AttachmentRecord, Volume
 from ..._errors import listed
 from ..._metadata import CINDERS_OWN, PREFIX
 from ..attachment.holders import removal
-from ..volume.claim import LOST
+from ..claim import LOST
 from .mark import marked_until
 from .owners import THE_CLOUDS_OWN, owners_of
 from .policy import Policy

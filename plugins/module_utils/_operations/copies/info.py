@@ -13,6 +13,7 @@ from ..._engine.run import Run
 from ..._options import Spec, short_text
 from ..lookup import find_volume
 from ..operation import Operation
+from .reader import CopyReader
 from .retention import newest_first
 
 _OPTIONS: Spec = {
@@ -30,13 +31,15 @@ async def _search(noun: str, run: Run) -> Json:
     if volume:
         found = None if is_id(volume) else (await find_volume(cinder, volume)).volume
         volume_id = found.id if found else volume.lower()
-        copies = await cinder.copies(noun).where("volume_id", volume_id) if is_id(volume_id) else []
+        copies = await CopyReader(cinder, noun).read(volume_id)
     else:
         copies = await (cinder.copies(noun).matching(name) if name else cinder.copies(noun).every())
+    settled = {(copy.origin_id, copy.name) for copy in copies if not copy.is_claim}
     copies = newest_first(
         copy
         for copy in copies
-        if (not name or name == copy.name or name.lower() == copy.id)
+        if not (copy.is_claim and (copy.origin_id, copy.name) in settled)
+        and (not name or name == copy.name or name.lower() == copy.id)
         and (not options["status"] or options["status"].lower() == copy.status)
         and options["series"] in (None, copy.series)
     )

@@ -8,20 +8,32 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
-from ..._cloud.collection import only
-from ..._cloud.records import Copy, is_id
+from ..._clock import time_left
+from ..._cloud.collection import only, without_losers
+from ..._cloud.microversions import Feature
+from ..._cloud.records import Copy, claimed
 from ..._cloud.refusals import one_line
-from ..._cloud.wire import Json
-from ..._engine.item import Judge, Pending
+from ..._cloud.wire import Json, Reply
+from ..._engine.item import Judge
 from ..._engine.job import Job
 from ..._engine.run import Run
-from ..._errors import Failure, Passing, quoted
-from ..lookup import Named, find_volume
-from ..lost_reply import create_once
+from ..._errors import Code, Failure, Missing, Passing, quoted
+from ..claim import Contest, SettleClaims
+from ..deletion import delete_when_built
+from ..lookup import Named, VolumeFinder
 from ..states import judge_deletion
-from .plan import CopyPlan, Delete, Prune, Seen, Step, Take, Update, judge_taking, matches, plan_copy, pruning, the_copy
+from ..volume.job import VolumeJob
+from ..volume.wish import VolumeWish
+from .name import CopyName
+from .plan import CopyPlan, plan_copy, pruning, running_member
+from .pruner import Pruner
+from .reader import CopyReader
+from .steps import Delete, DeleteScratch, MakeScratch, Prune, Seen, Step, Take, Update, claims_on, matches, the_copy
 from .wish import CopyWish
+
+_SLOW_AFTER = 60.0
 
 
 class CopyJob(Job[Seen, Step]):
@@ -31,97 +43,144 @@ class CopyJob(Job[Seen, Step]):
         super().__init__(run, goal, f"{wish.name} of {wish.volume}" if wish.volume else wish.name)
         self.wish = wish
         self._cinder = run.cloud.cinder
-        self._copies = self._cinder.copies(wish.noun)
-        self._own_id: str | None = None
+        self._volume = VolumeFinder(self._cinder)
+        self._reader = CopyReader(self._cinder, wish.noun)
+        self._pruner = Pruner(self.item, wish.noun, lambda: self._reader.read(self._volume_id))
+        self._contests: dict[tuple[str, str], Contest[Copy]] = {}
         self._named: Named | None = None
-        self._obstacles: dict[str, str] = {}
-        self._pruned: dict[str, Copy] = {}
+        self._volume_id = ""
+        self._own_scratch_id: str | None = None
+        self._obstacles = self._pruner.obstacles
 
     async def observe(self) -> Seen:
-        wish = self.wish
-        named = self._named or await find_volume(self._cinder, wish.volume or "")
+        named = self._named or await self._volume.find(self.wish.volume or "")
         copies = await self._copies_of(named)
-        seen = Seen(named, tuple(copies), await self._cinder.offer(), self._cinder.clouds_time, own_id=self._own_id)
+        is_slow = self.item.timeout - time_left() > min(_SLOW_AFTER, self.item.timeout / 3)
+        offer, clouds_time = await self._cinder.offer(), self._cinder.clouds_time
+        seen = Seen(named, tuple(copies), offer, clouds_time, scratch=self._reader.scratch, is_slow=is_slow)
+        if not self._contests and (running := running_member(self.wish, seen)):
+            self._take_up(running)
+        wish = self.wish
         copy = the_copy(wish, seen)
         # Once the copy exists, its volume no longer matters.
         self._named = named if copy else None
         ids = {"volume_id": named.volume.id if named.volume else "", f"{wish.noun}_id": copy.id if copy else ""}
         self.item.saw(copy.status if copy else "absent", **ids)
         if wish.is_present and wish.snapshot and named.volume and not copy:
-            snapshots = await self._cinder.snapshots.matching(wish.snapshot)
-            of_volume = [snapshot for snapshot in snapshots if snapshot.volume_id == named.volume.id]
-            seen = replace(seen, source=only(of_volume, "snapshot", wish.snapshot))
+            seen = replace(seen, source=await self._snapshot_of(named.volume.id, wish.snapshot))
+        if wish.noun == "snapshot" and copy and not wish.is_present:
+            seen = replace(seen, images=await self.cloud.glance.images_by_snapshot())
         if wish.noun == "snapshot" and self._would_prune(seen):
-            for snapshot_id, volume in (await self._cinder.volumes_by_source_snapshot()).items():
-                self._obstacles.setdefault(snapshot_id, f"volume {volume.id} was made from it")
-        return replace(seen, obstacles=dict(self._obstacles))
+            await self._note_what_needs_snapshots()
+        return replace(seen, obstacles=dict(self._obstacles), own_scratch_id=self._own_scratch_id)
 
     async def _copies_of(self, named: Named) -> Sequence[Copy]:
         wish = self.wish
-        if wish.volume is None:
-            return await self._copies.matching(wish.name)
-        # Backups outlive their volume, which can then still be named by its id.
-        volume_id = named.volume.id if named.volume else wish.volume.lower()
-        return await self._copies.where("volume_id", volume_id) if is_id(volume_id) else ()
+        if wish.volume is not None:
+            # Backups outlive their volume, which can then still be named by its id.
+            self._volume_id = named.volume.id if named.volume else wish.volume.lower()
+            return await self._reader.read(self._volume_id, None if self._named else wish.name)
+        collection = self._cinder.copies(wish.noun)
+        found = await collection.matching(wish.name)
+        if wish.noun == "snapshot" or len({copy.volume_id for copy in found}) != 1:
+            return found
+        return await collection.where("volume_id", found[0].volume_id)  # deleting a backup may harm another
+
+    def _take_up(self, running: Copy) -> None:
+        self.wish = replace(self.wish, name=running.name)
+        self.run.warn(
+            f"Backup {quoted(running.name)} of volume {quoted(self.wish.volume or '')} is still being taken, "
+            "so this task waits for it and starts no other."
+        )
+
+    async def _snapshot_of(self, volume_id: str, name_or_id: str) -> Copy | None:
+        found = await self._cinder.snapshots.matching(name_or_id)
+        return only(without_losers([each for each in found if each.volume_id == volume_id]), "snapshot", name_or_id)
 
     def _would_prune(self, seen: Seen) -> bool:
         with suppress(Failure):  # the engine raises it, once it has kept what was seen
             return any(isinstance(step, Prune) for step in self.plan(seen).steps)
         return False
 
+    async def _note_what_needs_snapshots(self) -> None:
+        for snapshot_id, volume in (await self._cinder.volumes_by_source_snapshot()).items():
+            self._obstacles.setdefault(snapshot_id, f"volume {volume.id} was made from it")
+        for snapshot_id, image in (await self.cloud.glance.images_by_snapshot()).items():
+            self._obstacles.setdefault(snapshot_id, f"image {image.id} boots from it")
+
     def plan(self, seen: Seen) -> CopyPlan:
         return plan_copy(self.wish, seen, is_check=self.run.is_check, prunes=self.run.waits)
+
+    def moves_data(self, seen: Seen) -> bool:
+        return self.wish.noun == "backup"
 
     async def apply(self, step: Step, seen: Seen) -> Judge[Seen] | None:
         wish = self.wish
         match step:
-            case Take(fields, needs):
-                if wish.is_incremental and "incremental" not in fields:
-                    self.run.warn(f"Volume {wish.volume} has no backup to build on, so this one is a full backup.")
-                create = self._cinder.create_copy(wish.noun, fields, needs)
-                self._own_id = await create_once(self.item, create, wish.noun, self._matches)
-                self._named = seen.named
-                return lambda seen: judge_taking(wish, seen)
-            case Update(fields, needs):
-                copy_id = self.item.ids[f"{wish.noun}_id"]
-                await self.item.write(self._cinder.update_copy(wish.noun, copy_id, fields, needs))
-                return None
+            case Take():
+                await self._take(step, seen)
+            case SettleClaims():
+                await self._contest_for(claims_on(wish, seen)[0].origin_id).settle()
+            case Update(fields):
+                await self.item.write(self._cinder.update_copy(wish.noun, self.item.ids[f"{wish.noun}_id"], fields))
             case Prune(copies):
-                # A parent's turn comes in a later round, when its incremental backups are gone.
-                await self._prune(
-                    [copy for copy in copies if not copy.has_dependents][: self.run.options["concurrency"]]
-                )
-                return None
+                await self._pruner.prune(copies)
+            case MakeScratch(volume):
+                await self._make_scratch(volume)
+            case DeleteScratch(volume_id):
+                await self._delete_scratch(volume_id)
             case Delete(copy_id):
-                await self._delete(copy_id)
+                await self.item.write_unless_gone(self._cinder.delete_copy(wish.noun, copy_id))
                 return lambda seen: judge_deletion(wish.noun, next((c for c in seen.copies if c.id == copy_id), None))
+        return None
 
-    async def _matches(self) -> list[Copy]:
-        return matches(self.wish, await self.observe())
+    def _contest_for(self, volume_id: str) -> Contest[Copy]:
+        contest = Contest(self.item, CopyName(self._cinder, self._reader, self.wish, volume_id))
+        return self._contests.setdefault((volume_id, self.wish.name), contest)
 
-    async def _delete(self, copy_id: str) -> None:
-        await self.item.write_unless_gone(self._cinder.delete_copy(self.wish.noun, copy_id))
+    async def _take(self, step: Take, seen: Seen) -> None:
+        wish = self.wish
+        if wish.is_incremental and not any(copy.is_good for copy in seen.copies):
+            self.run.warn(f"Volume {wish.volume} has no backup to build on, so this one is a full backup.")
 
-    async def _prune(self, copies: list[Copy]) -> None:
-        """The new copy is safe by now, so one that won't go is reported rather than fatal."""
-        for copy in copies:
-            self._pruned[copy.id] = copy
-            try:
-                await self._delete(copy.id)
-            except Passing:
+        async def send(token: str) -> Reply:
+            can_commit = wish.noun == "snapshot" or seen.offer.has(Feature.BACKUP_UPDATE)
+            claim = {"description": claimed(wish.description, token)} if can_commit else {}
+            return await self._cinder.create_copy(wish.noun, step.fields | claim, step.needs)
+
+        try:
+            await self._contest_for(self._volume_id).create(send)
+        except Failure as refusal:
+            if isinstance(refusal, Passing) or step.fields["volume_id"] == self._volume_id:
                 raise
-            except Failure as refusal:
-                self._obstacles[copy.id] = refusal.cause
+            if isinstance(refusal, Missing):  # a rival has finished with the scratch volume
+                raise Passing(Code.BUSY, refusal.cause, request_id=refusal.request_id) from None
+            await self._delete_scratch(step.fields["volume_id"])
+            raise
+        self._named = seen.named
 
-        async def left() -> list[Copy]:
-            ids = {copy.id for copy in copies}
-            return [copy for copy in await self._copies.where("volume_id", copies[0].volume_id) if copy.id in ids]
+    async def _make_scratch(self, wish: VolumeWish) -> None:
+        job = VolumeJob(self.run.having(wait=True, timeout=self.item.timeout), wish)
+        try:
+            await self.delegate(job)
+        except Failure as failure:
+            if job.volume and job.volume.is_in_error:
+                await self._delete_scratch(job.volume.id)
+            cause = f"on Ceph it is made from a temporary clone of the snapshot, and {failure.cause}"
+            raise Failure(failure.code, cause, failure.cure, request_id=failure.request_id) from None
+        self._own_scratch_id = job.volume.id if job.volume else None
 
-        going = Pending(f"old {self.wish.noun}s to be deleted")
-        for copy in await self.item.wait(
-            left, lambda found: going if any(c.status == "deleting" for c in found) else None
-        ):
-            self._obstacles.setdefault(copy.id, f"Cinder accepted its deletion, but left it {copy.status}")
+    async def _delete_scratch(self, volume_id: str) -> None:
+        request_id = self.item.request_id
+        look, delete = partial(self._cinder.volumes.get, volume_id), partial(self._cinder.delete_volume, volume_id)
+        try:
+            await delete_when_built(self.item, "volume", look, delete)
+        except Failure as failure:
+            self._obstacles[volume_id] = failure.cause
+            self.run.warn(
+                f"The temporary volume {volume_id} is left for the next backup to delete, as {failure.cause}."
+            )
+        self.item.request_id = request_id
 
     @property
     def copy(self) -> Copy | None:
@@ -129,16 +188,21 @@ class CopyJob(Job[Seen, Step]):
 
     @property
     def pruned(self) -> list[Copy]:
+        """Only those that a later look no longer showed."""
         if not (self.before and self.seen and self.wish.is_present):
             return []
-        tried = self.before.copies if self.run.is_check else self._pruned.values()
-        left = {copy.id for copy in self.seen.copies if copy.status != "deleting"}
-        return [copy for copy in tried if copy.id not in left and copy.status != "deleting"]
+        tried = self.before.copies if self.run.is_check else self._pruner.tried.values()
+        left = {copy.id for copy in self.seen.copies}
+        return [copy for copy in tried if copy.id not in left]
 
     @property
     def not_pruned(self) -> tuple[tuple[Copy, str], ...]:
-        copy = None if self.item.failure or not self.run.waits else self.copy
-        return pruning(self.wish, self.seen, copy).held_back if self.seen and copy else ()
+        if not (self.seen and self.run.waits):
+            return ()
+        if self.item.failure or not self.copy:
+            left = (copy for copy in self.seen.copies if copy.id in self._pruner.tried)
+            return tuple((copy, self._obstacles.get(copy.id, "its deletion wasn't seen to end")) for copy in left)
+        return pruning(self.wish, self.seen, self.copy).held_back
 
     async def reason(self, failure: Failure) -> str:
         copy_id = self.item.ids.get(f"{self.wish.noun}_id")

@@ -5,9 +5,9 @@
 
 from __future__ import annotations
 
-from datetime import datetime, timezone
 from functools import partial
 
+from ..._clock import wall_time
 from ..._cloud.records import Copy
 from ..._cloud.shapes import block_storage_shape
 from ..._cloud.wire import Json
@@ -18,11 +18,12 @@ from ..._errors import listed, quoted
 from ..._options import Spec, entries_of, refuse_repeats, with_list
 from ..operation import Operation
 from .job import CopyJob
-from .wish import BACKUP_ITEM, SNAPSHOT_ITEM, wish_from
+from .retention import IN_A_CHAIN
+from .wish import BACKUP_ITEM, FULL_EVERY, SNAPSHOT_ITEM, wish_from
 
 
 async def _perform(noun: str, item: Spec, run: Run) -> Json:
-    moment = datetime.now(timezone.utc)
+    moment = wall_time()
     entries = entries_of(run.options, item, "volumes", "volume")
     wishes = [wish_from(noun, entry, moment, is_check=run.is_check) for entry in entries]
     refuse_repeats(f"{noun} {quoted(wish.name)} of {quoted(wish.volume or '')}" for wish in wishes if wish.volume != "")
@@ -33,13 +34,14 @@ async def _perform(noun: str, item: Spec, run: Run) -> Json:
     if noun in result:
         result[f"volume_{noun}"] = result[noun]
     not_pruned = [_summary(copy) | {"reason": reason} for job in jobs for copy, reason in job.not_pruned]
-    if not_pruned:
-        run.warn(f"These {noun}s couldn't be pruned, as `not_pruned` explains: {listed(e['id'] for e in not_pruned)}.")
+    # A chain that waits for the next full backup is as it should be.
+    if stuck := [entry["id"] for entry in not_pruned if entry["reason"] != IN_A_CHAIN]:
+        run.warn(f"These {noun}s couldn't be pruned, as `not_pruned` explains: {listed(stuck)}.")
     return result | {"pruned": [_summary(copy) for job in jobs for copy in job.pruned], "not_pruned": not_pruned}
 
 
 def _summary(copy: Copy) -> Json:
-    return {"id": copy.id, "name": copy.name, "volume_id": copy.volume_id, "created_at": copy.json["created_at"]}
+    return {"id": copy.id, "name": copy.name, "volume_id": copy.origin_id, "created_at": copy.json["created_at"]}
 
 
 def _operation(noun: str, item: Spec, **defaults: object) -> Operation:
@@ -53,4 +55,4 @@ def _operation(noun: str, item: Spec, **defaults: object) -> Operation:
 
 
 SNAPSHOT = _operation("snapshot", SNAPSHOT_ITEM)
-BACKUP = _operation("backup", BACKUP_ITEM, is_incremental=False)
+BACKUP = _operation("backup", BACKUP_ITEM, is_incremental=False, full_every=FULL_EVERY)

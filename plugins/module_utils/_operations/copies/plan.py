@@ -5,84 +5,66 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from datetime import datetime
+from collections.abc import Collection
+from dataclasses import replace
 
-from ..._cloud.microversions import Feature, Offer
+from ..._cloud.cinder import needs_to_update
+from ..._cloud.microversions import Feature
 from ..._cloud.records import Copy, Volume
 from ..._cloud.wire import Json
 from ..._engine.item import Pending
-from ..._engine.job import Plan
-from ..._errors import Code, Failure
-from ..lookup import Named, assumed
-from ..lost_reply import older_twin, one_of
-from ..states import refuse_if_in_error, until_at_rest, until_it_leaves
-from .retention import Pruning, expired, newest_first, plan_pruning
+from ..._engine.job import FOREVER, Plan
+from ..._engine.run import TIME_TO_MOVE_DATA
+from ..._errors import Code, Failure, quoted
+from ..._options import folded
+from ..claim import LOST, SettleClaims
+from ..lease import heir
+from ..lookup import assumed
+from ..states import refuse_if_an_image_needs, refuse_if_in_error, until_at_rest, until_it_leaves
+from .ceph import danger_to, endangered_by, is_ceph_proven
+from .chain import may_continue_chain
+from .retention import Pruning, expired, good_members, plan_pruning
+from .scratch import is_spent, provenance, scratch_wish
+from .steps import Delete, DeleteScratch, MakeScratch, Prune, Seen, Step, Take, Update, claims_on, matches, the_copy
 from .wish import CopyWish
 
-
-@dataclass(frozen=True)
-class Seen:
-    named: Named
-    copies: tuple[Copy, ...]
-    """All of the volume's."""
-    offer: Offer
-    now: datetime
-    source: Copy | None = None
-    """The snapshot to back up."""
-    own_id: str | None = None
-    """Of the copy that this run made."""
-    obstacles: Mapping[str, str] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Take:
-    fields: Json = field(compare=False)
-    needs: tuple[Feature, ...] = ()
-
-    def __str__(self) -> str:
-        return "take it"
-
-
-@dataclass(frozen=True)
-class Update:
-    fields: Json
-    needs: tuple[Feature, ...] = ()
-
-    def __str__(self) -> str:
-        return f"set its {' and '.join(self.fields)}"
-
-
-@dataclass(frozen=True)
-class Delete:
-    copy_id: str
-
-    def __str__(self) -> str:
-        return f"delete {self.copy_id}"
-
-
-@dataclass(frozen=True)
-class Prune:
-    copies: tuple[Copy, ...]
-
-    def __str__(self) -> str:
-        return "prune its series"
-
-
-Step = Take | Update | Delete | Prune
 CopyPlan = Plan[Seen, Step]
 
 
-def matches(wish: CopyWish, seen: Seen) -> list[Copy]:
-    by_id = [copy for copy in seen.copies if copy.id == wish.name.lower()]
-    return by_id or [copy for copy in seen.copies if copy.name == wish.name]
+def plan_copy(wish: CopyWish, seen: Seen, *, is_check: bool = False, prunes: bool = True) -> CopyPlan:
+    copy, claims = the_copy(wish, seen), claims_on(wish, seen)
+    is_being_deleted = any(match.is_being_deleted for match in matches(wish, seen))
+    busy = Pending(f"a {wish.noun} of that name to be deleted") if is_being_deleted else None
+    if claims and not (copy or busy):
+        winner = heir(claims).having(description=wish.description)
+        after = _without(seen, [winner], winner) if wish.is_present else _without(seen, claims)
+        return Plan(after, (SettleClaims(),), shelf_life=FOREVER)
+    if not wish.is_present:
+        return _plan_deletion(wish, seen, [*claims, copy]) if copy else Plan(seen, busy=busy)
+    sweep = tuple(DeleteScratch(each.id) for each in seen.scratch if _is_due(each, seen, has_the_copy=bool(copy)))
+    if sweep and copy and copy.is_in_error:  # the failure is reported afterwards
+        return Plan(seen, sweep)
+    plan = _plan_update(wish, seen, copy) if copy else _plan_taking(wish, seen, is_check=is_check)
+    plan = replace(plan, steps=(*sweep, *plan.steps), busy=plan.busy if copy else busy or plan.busy)
+    return _with_pruning(wish, seen, plan) if prunes else plan
 
 
-def the_copy(wish: CopyWish, seen: Seen) -> Copy | None:
-    staying = [copy for copy in matches(wish, seen) if copy.status != "deleting"]
-    is_race = len(staying) > 1 and any(copy.status == "creating" for copy in staying)
-    return one_of(staying, wish.noun, wish.name, own_id=seen.own_id, is_race=is_race)
+def _is_due(scratch: Volume, seen: Seen, *, has_the_copy: bool) -> bool:
+    is_spare = has_the_copy and scratch.id == seen.own_scratch_id
+    return scratch.id not in seen.obstacles and is_spent(scratch, seen.copies, seen.now, is_spare=is_spare)
+
+
+def running_member(wish: CopyWish, seen: Seen) -> Copy | None:
+    """The backup of an earlier run that a scheduled run waits for, instead of adding one more."""
+    if not (wish.noun == "backup" and wish.is_present and wish.is_scheduled) or matches(wish, seen):
+        return None
+    running = (
+        copy
+        for copy in seen.copies
+        if copy.series == wish.series and copy.status == "creating" and copy.name and not copy.name.endswith(LOST)
+    )
+    # One that is stuck must not end the series.
+    return next((copy for copy in running if (seen.now - copy.created_at).total_seconds() < TIME_TO_MOVE_DATA), None)
 
 
 def pruning(wish: CopyWish, seen: Seen, kept: Copy) -> Pruning:
@@ -90,67 +72,63 @@ def pruning(wish: CopyWish, seen: Seen, kept: Copy) -> Pruning:
     return plan_pruning(seen.copies, candidates, seen.obstacles) if candidates else Pruning()
 
 
-def plan_copy(wish: CopyWish, seen: Seen, *, is_check: bool = False, prunes: bool = True) -> CopyPlan:
-    copy = the_copy(wish, seen)
-    is_being_deleted = any(match.status == "deleting" for match in matches(wish, seen))
-    busy = Pending(f"a {wish.noun} of that name to be deleted") if is_being_deleted else None
-    if not wish.is_present:
-        return _plan_deletion(wish, seen, copy) if copy else Plan(seen, busy=busy)
-    if copy is None:
-        plan = _plan_taking(wish, seen, is_check=is_check)
-        plan = replace(plan, busy=busy or plan.busy)
-    elif older_twin(seen.own_id, [each for each in matches(wish, seen) if each.status in ("creating", "available")]):
-        return _plan_deletion(wish, seen, copy)
-    else:
-        refuse_if_in_error(wish.noun, copy)
-        plan = _plan_update(wish, seen, copy)
+def _with_pruning(wish: CopyWish, seen: Seen, plan: CopyPlan) -> CopyPlan:
+    if plan.busy and seen.is_slow and wish.series and (good := good_members(seen.copies, wish.series)):
+        # This run may time out as the last one did, so it does the pruning that the newest good member has earned.
+        overdue = pruning(wish, replace(seen, now=good[0].taken_at), good[0]).going
+        if overdue:
+            return Plan(seen, (Prune(overdue),))
     kept = the_copy(wish, plan.after)
-    going = pruning(wish, plan.after, kept).going if kept and prunes else ()
-    gone = {each.id for each in going}
-    after = replace(plan.after, copies=tuple(each for each in plan.after.copies if each.id not in gone))
-    return replace(plan, after=after, steps=(*plan.steps, Prune(going)) if going else plan.steps)
+    going = pruning(wish, plan.after, kept).going if kept else ()
+    return replace(plan, after=_without(plan.after, going), steps=(*plan.steps, Prune(going))) if going else plan
 
 
-def judge_taking(wish: CopyWish, seen: Seen) -> Pending | None:
-    copy = the_copy(wish, seen)
-    return until_it_leaves(wish.noun, copy) if copy and copy.status == "creating" else None
+def _without(seen: Seen, going: Collection[Copy], instead: Copy | None = None) -> Seen:
+    ids = {copy.id for copy in going}
+    staying = tuple(copy for copy in seen.copies if copy.id not in ids)
+    return replace(seen, copies=(*staying, instead) if instead else staying)
 
 
 def _plan_taking(wish: CopyWish, seen: Seen, *, is_check: bool) -> CopyPlan:
-    volume = seen.named.volume
+    volume, source = seen.named.volume, seen.source
     metadata = {key: value for key, value in wish.metadata.items() if value is not None}
-    needs = (Feature.BACKUP_METADATA,) if metadata and wish.noun == "backup" else ()
-    seen.offer.pick(needs)
     given = {"name": wish.name, "description": wish.description, "metadata": metadata, "force": wish.force}
     fields = {key: value for key, value in given.items() if value}
+    first: tuple[Step, ...] = ()
     assumption, busy = None, seen.named.unsettled
     if volume is None:
         assumption = None if busy else assumed("volume", wish.volume or "", is_check=is_check)
-    elif wish.snapshot and seen.source is None:
+    elif wish.snapshot and source is None:
         assumption = assumed("snapshot of that volume named", wish.snapshot, is_check=is_check)
+    elif source and is_ceph_proven(seen.copies):
+        wanted = scratch_wish(volume, source, wish.name)
+        scratch = next((each for each in seen.scratch if each.name == wanted.name and not each.is_claim), None)
+        fields |= {"volume_id": scratch.id if scratch else "", "metadata": metadata | provenance(source)}
+        first = () if scratch else (MakeScratch(wanted),)
+        busy = busy or (until_at_rest(scratch) if scratch else _until_it_can_be_copied(wish, source, volume))
     else:
-        fields |= {"volume_id": volume.id} | ({"snapshot_id": seen.source.id} if seen.source else {})
-        busy = busy or _until_it_can_be_copied(wish, seen, volume)
-    if wish.is_incremental and any(copy.status == "available" for copy in seen.copies):
-        fields["incremental"] = True
-    return Plan(_with_new_copy(seen, fields), (Take(fields, needs),), busy, assumption=assumption)
+        fields |= {"volume_id": volume.id} | ({"snapshot_id": source.id} if source else {})
+        busy = busy or _until_it_can_be_copied(wish, source, volume)
+        if wish.is_incremental and may_continue_chain(seen.copies, volume, source, wish.full_every):
+            fields["incremental"] = True
+    needs = (Feature.BACKUP_METADATA,) if "metadata" in fields and wish.noun == "backup" else ()
+    seen.offer.pick(needs)
+    return Plan(_with_new_copy(seen, fields), (*first, Take(fields, needs)), busy, assumption=assumption)
 
 
 def _with_new_copy(seen: Seen, fields: Json) -> Seen:
-    is_incremental = "incremental" in fields
     # The cloud's clock is known only to the second.
     created_at = seen.now.replace(microsecond=999_999).isoformat()
-    new = Copy(fields | {"status": "available", "created_at": created_at, "is_incremental": is_incremental})
-    good = newest_first(copy for copy in seen.copies if copy.status == "available")
-    parent = good[0] if good and is_incremental else None
-    others = (copy.having(has_dependent_backups=True) if copy is parent else copy for copy in seen.copies)
-    return replace(seen, copies=(*others, new))
-
-
-def _until_it_can_be_copied(wish: CopyWish, seen: Seen, volume: Volume) -> Pending | None:
+    predicted = {"status": "available", "created_at": created_at, "is_incremental": "incremental" in fields}
     if seen.source:
-        refuse_if_in_error("snapshot", seen.source)
-        return None if seen.source.status == "available" else until_it_leaves("snapshot", seen.source)
+        predicted["data_timestamp"] = seen.source.json["created_at"]
+    return replace(seen, copies=(*seen.copies, Copy(fields | predicted)))
+
+
+def _until_it_can_be_copied(wish: CopyWish, source: Copy | None, volume: Volume) -> Pending | None:
+    if source:
+        refuse_if_in_error("snapshot", source)
+        return None if source.status == "available" else until_it_leaves("snapshot", source)
     if volume.attachments and volume.status != "detaching" and not wish.force:
         cure = "set `force: true` for a copy as after a power cut, or use the role snapshot, which freezes it first"
         raise Failure(Code.IN_USE, "the volume is attached", cure)
@@ -158,24 +136,41 @@ def _until_it_can_be_copied(wish: CopyWish, seen: Seen, volume: Volume) -> Pendi
 
 
 def _plan_update(wish: CopyWish, seen: Seen, copy: Copy) -> CopyPlan:
+    refuse_if_in_error(wish.noun, copy)
     metadata = {key: value for key, value in {**copy.metadata, **wish.metadata}.items() if value is not None}
     steps = []
     if wish.description is not None and wish.description != copy.description:
-        steps.append(Update({"description": wish.description}, (Feature.BACKUP_UPDATE,) * (wish.noun == "backup")))
+        steps.append(Update({"description": wish.description}))
     if metadata != copy.metadata:
-        steps.append(Update({"metadata": metadata}, (Feature.BACKUP_METADATA,) * (wish.noun == "backup")))
-    seen.offer.pick(feature for step in steps for feature in step.needs)
+        _refuse_twin_keys(copy.metadata)
+        _refuse_twin_keys(metadata)
+        steps.append(Update({"metadata": metadata}))
+    seen.offer.pick(feature for step in steps for feature in needs_to_update(wish.noun, step.fields))
     updated = copy.having(status="available", description=wish.description or copy.description, metadata=metadata)
     after = replace(seen, copies=tuple(updated if each is copy else each for each in seen.copies))
-    is_ready = copy.status in ("available", "restoring", "backing-up")
-    return Plan(after, tuple(steps), None if is_ready else until_it_leaves(wish.noun, copy))
+    return Plan(after, tuple(steps), None if copy.is_good else until_it_leaves(wish.noun, copy))
 
 
-def _plan_deletion(wish: CopyWish, seen: Seen, copy: Copy) -> CopyPlan:
-    if copy.has_dependents:
-        raise Failure(Code.IN_USE, "incremental backups depend on it", "delete those first, from the newest on")
-    if copy.status != "error":
-        refuse_if_in_error(wish.noun, copy)
-    after = replace(seen, copies=tuple(each for each in seen.copies if each is not copy))
-    busy = None if copy.status in ("available", "error") else until_it_leaves(wish.noun, copy)
-    return Plan(after, (Delete(copy.id),), busy)
+def _refuse_twin_keys(keys: Collection[str]) -> None:
+    """On MySQL, Cinder would write the value of one of them to the other."""
+    first_as: dict[str, str] = {}
+    for key in keys:
+        if (twin := first_as.setdefault(folded(key), key)) != key:
+            cause = f"the cloud can't tell the metadata keys {quoted(twin)} and {quoted(key)} apart"
+            raise Failure(Code.CANNOT_CHANGE, cause, f"spell it as {quoted(twin)}, or remove that key with null")
+
+
+def _plan_deletion(wish: CopyWish, seen: Seen, copies: list[Copy]) -> CopyPlan:
+    """`copies` are the one that has the name, last, and the claims that lost to it."""
+    doomed = [copy for copy in copies if not copy.is_being_deleted]
+    for copy in doomed:
+        if copy.has_dependents:
+            raise Failure(Code.IN_USE, "incremental backups depend on it", "delete those first, from the newest on")
+        if (owner := endangered_by(copy, seen.copies)) and owner not in doomed:
+            cure = "leave it for as long as you need that backup; pruning then removes both"
+            raise Failure(Code.IN_USE, danger_to(owner), cure)
+        refuse_if_an_image_needs(copy, seen.images)
+        if copy.status != "error":
+            refuse_if_in_error(wish.noun, copy)
+    waits = (until_it_leaves(wish.noun, copy) for copy in copies if copy.status not in ("available", "error"))
+    return Plan(_without(seen, doomed), tuple(Delete(copy.id) for copy in doomed), next(waits, None))

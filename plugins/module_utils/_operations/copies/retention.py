@@ -8,14 +8,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import TypeVar
 
 from ..._cloud.records import Copy
+from ..claim import LOST
+from ..lease import is_long_dead
+from .ceph import danger_to, endangered_by
 
-C = TypeVar("C", bound=Copy)
-
-# A good copy is in one of the last two states while something reads it.
-_GOOD = ("available", "restoring", "backing-up")
+IN_A_CHAIN = "incremental backups depend on it"
 
 
 @dataclass(frozen=True)
@@ -33,46 +32,73 @@ class Pruning:
     held_back: tuple[tuple[Copy, str], ...] = ()
 
 
-def newest_first(copies: Iterable[C]) -> list[C]:
-    return sorted(copies, key=lambda copy: (copy.created_at, copy.name, copy.id), reverse=True)
+def newest_first(copies: Iterable[Copy]) -> list[Copy]:
+    """By the age of their data. Every run must get the same order, also where the clock has only whole seconds."""
+    return sorted(copies, key=lambda copy: (copy.taken_at, copy.created_at, copy.name, copy.id), reverse=True)
+
+
+def good_members(copies: Sequence[Copy], series: str) -> list[Copy]:
+    """Newest first. A claim doesn't count, because its run may yet withdraw it."""
+    return newest_first(copy for copy in copies if copy.series == series and copy.is_good and not copy.is_claim)
 
 
 def expired(copies: Sequence[Copy], series: str, retention: Retention, now: datetime, spared_id: str) -> list[Copy]:
     """`copies` are all of one volume's."""
-    members = newest_first(copy for copy in copies if copy.series == series)
-    good = [member for member in members if member.status in _GOOD]
+    good = good_members(copies, series)[: retention.keep or 1]
     if not good or retention == Retention():
         return []
-    kept = {spared_id, *(member.id for member in good[: retention.keep or 1])}
+    members = newest_first(copy for copy in copies if copy.series == series)
+    newest, oldest_kept = members.index(good[0]), members.index(good[-1])
+
+    def is_due(place: int, member: Copy) -> bool:
+        if member.is_claim and not is_long_dead(member, now):
+            return False
+        if member.is_in_error or (member.is_claim and member.name.endswith(LOST)):
+            return place > newest
+        return member.is_good and place > oldest_kept and len(good) == (retention.keep or 1)
+
     return [
         member
-        for member in members[members.index(good[0]) :]
-        if member.id not in kept
-        and member.status not in ("creating", "deleting")
-        and (retention.keep_within is None or now - member.created_at > retention.keep_within)
+        for place, member in enumerate(members)
+        if member.id != spared_id
+        and is_due(place, member)
+        and (retention.keep_within is None or now - member.taken_at > retention.keep_within)
     ]
 
 
 def plan_pruning(copies: Sequence[Copy], candidates: Sequence[Copy], obstacles: Mapping[str, str]) -> Pruning:
     """`obstacles` says, by id, why a copy is known to have to stay."""
+    pruning = _respect_chains(copies, candidates, obstacles)
+    going_ids = {copy.id for copy in pruning.going}
+    dangers = {
+        copy.id: danger_to(owner)
+        for copy in pruning.going
+        if (owner := endangered_by(copy, copies)) and owner.id not in going_ids
+    }
+    return plan_pruning(copies, candidates, {**obstacles, **dangers}) if dangers else pruning
+
+
+def _respect_chains(copies: Sequence[Copy], candidates: Sequence[Copy], obstacles: Mapping[str, str]) -> Pruning:
     candidate_ids = {candidate.id for candidate in candidates}
     going: list[Copy] = []
     held_back: list[tuple[Copy, str]] = []
-    # Cinder doesn't name a backup's parent. It is the last good backup before it, whatever its series.
-    do_children_go: list[bool] = []
+    # Cinder doesn't name a backup's parent. It is the volume's last good backup before it, whatever its series.
+    do_children_go: dict[str, list[bool]] = {}
     for copy in newest_first(copies):
+        children = do_children_go.setdefault(copy.volume_id, [])
         obstacle = obstacles.get(copy.id)
         if copy.status not in ("available", "error"):
             obstacle = obstacle or f"it is in state {copy.status}"
-        if copy.has_dependents and not (do_children_go and all(do_children_go)):
-            obstacle = obstacle or "incremental backups depend on it"
+        # Cinder's flag leaves out a child that has failed or is being taken, which holds its parent all the same.
+        if (copy.has_dependents and not children) or (copy.is_good and not all(children)):
+            obstacle = obstacle or IN_A_CHAIN
         goes = copy.id in candidate_ids and not obstacle
         if goes:
             going.append(copy)
         elif obstacle and copy.id in candidate_ids:
             held_back.append((copy, obstacle))
-        if copy.status in _GOOD:
-            do_children_go.clear()
+        if copy.is_good:
+            children.clear()
         if copy.is_incremental:
-            do_children_go.append(goes)
+            children.append(goes)
     return Pruning(tuple(going), tuple(held_back))

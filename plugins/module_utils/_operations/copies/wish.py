@@ -5,13 +5,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from ..._errors import invalid
 from ..._metadata import SERIES
-from ..._options import STATE, Options, Spec, at_least, duration_of, metadata_of, short_text
+from ..._options import STATE, Options, Spec, at_least, duration_of, metadata_of, refuse_unstorable, short_text
 from ..lookup import reference
 from .retention import Retention
 
@@ -30,7 +31,9 @@ BACKUP_ITEM: Spec = {
     **SNAPSHOT_ITEM,
     "snapshot": {"type": "str"},
     "is_incremental": {"type": "bool", "aliases": ["incremental"]},
+    "full_every": {"type": "int"},
 }
+FULL_EVERY = 7
 
 
 @dataclass(frozen=True)
@@ -47,10 +50,16 @@ class CopyWish:
     retention: Retention = field(default_factory=Retention)
     snapshot: str | None = None
     is_incremental: bool = False
+    full_every: int = FULL_EVERY
 
     @property
     def series(self) -> str | None:
         return self.metadata.get(SERIES)
+
+    @property
+    def is_scheduled(self) -> bool:
+        """Whether its name is only its series and a time, so that the task wants a new member and not that name."""
+        return bool(self.series and re.fullmatch(re.escape(self.series[:200]) + r"-\d{8}T\d{6}Z", self.name))
 
 
 def wish_from(noun: str, entry: Options, moment: datetime, *, is_check: bool) -> CopyWish:
@@ -64,6 +73,9 @@ def wish_from(noun: str, entry: Options, moment: datetime, *, is_check: bool) ->
         raise invalid("`name` is missing or blank", f"give the {noun}'s name" + (", or a `series`" * is_present))
     # A blank volume must not widen a deletion to the whole project.
     needs_volume = is_present or entry["volume"] is not None
+    metadata = metadata_of(entry["metadata"], reserved=()) | ({SERIES: series} if series else {})
+    if is_present and noun == "backup":  # Cinder would leave the volume in state backing-up
+        refuse_unstorable([name, entry["description"], metadata])
     return CopyWish(
         noun=noun,
         name=name,
@@ -71,8 +83,9 @@ def wish_from(noun: str, entry: Options, moment: datetime, *, is_check: bool) ->
         is_present=is_present,
         description=short_text(entry, "description"),
         force=bool(entry["force"]),
-        metadata=metadata_of(entry["metadata"], reserved=()) | ({SERIES: series} if series else {}),
+        metadata=metadata,
         retention=retention,
         snapshot=entry.get("snapshot"),
         is_incremental=bool(entry.get("is_incremental")),
+        full_every=(noun == "backup" and at_least(entry, "full_every", 1)) or FULL_EVERY,
     )

@@ -5,21 +5,25 @@
 
 from __future__ import annotations
 
+import asyncio
 from dataclasses import replace
+from functools import partial
 
 from ..._cloud.microversions import Feature
-from ..._cloud.records import Volume
+from ..._cloud.records import Volume, is_id
 from ..._cloud.wire import Json, Reply
 from ..._engine.item import Judge
 from ..._engine.job import Job
 from ..._engine.run import Run
 from ..._errors import Failure, quoted
-from ..._metadata import CINDERS_OWN, PROTECTED
-from ..lookup import Named, find_volume, resolve
-from ..states import judge_deletion
-from .claim import Contest
+from ..._metadata import CINDERS_OWN, CLAIM, PROTECTED, ROUNDED
+from ..claim import Contest, SettleClaims
+from ..lookup import Named, VolumeFinder, find_volume, resolve
+from ..states import MOVING_DATA, judge_deletion
+from .name import VolumeName
 from .online_growth import GrowthWatch
 from .plan import VolumePlan, plan_volume
+from .rounding import rounding, usually_rounded
 from .steps import (
     Create,
     Delete,
@@ -30,10 +34,10 @@ from .steps import (
     Seen,
     SetFlag,
     SetMetadata,
-    SettleClaims,
     Step,
     judge_change,
     judge_creation,
+    step_moves_data,
 )
 from .wish import VolumeWish
 
@@ -45,25 +49,41 @@ class VolumeJob(Job[Seen, Step]):
         super().__init__(run, f"{'provide' if wish.is_present else 'delete'} volume {quoted(wish.name)}", wish.name)
         self.wish = wish
         self._cinder = run.cloud.cinder
-        self._contest = Contest(self.item, self._cinder, wish.name)
+        self._contest = Contest(self.item, VolumeName(self._cinder, wish.name))
+        self._source = VolumeFinder(self._cinder)
         self._growth = GrowthWatch(self.item, run.cloud.nova)
         self._followed_id: str | None = None
+        self._known_id: str | None = None
         self._is_restoring = False
+        self._has_seen_it_unbuilt = False
 
     @property
     def volume(self) -> Volume | None:
         return self.seen.volume if self.seen else None
+
+    @property
+    def has_made_it(self) -> bool:
+        return self.volume is not None and self.volume.id in self._contest.mine
 
     async def observe(self) -> Seen:
         wish = self.wish
         named = await self._find()
         volume = named.volume
         seen = Seen(named, await self._cinder.offer(), is_just_restored=self._is_restoring)
+        self._has_seen_it_unbuilt |= volume is None or volume.status == "creating"
         if volume:
             self.item.saw(volume.status, volume_id=volume.id)
+            self._known_id = volume.id
         if not wish.is_present:
             snapshots = await self._cinder.snapshots.where("volume_id", volume.id) if volume else ()
-            return replace(seen, snapshots=tuple(snapshots))
+            images = await self.cloud.glance.images_by_snapshot() if snapshots and wish.cascade else {}
+            return replace(seen, snapshots=tuple(snapshots), images=images)
+        if volume and wish.size and self._has_seen_it_unbuilt:
+            # A rival may have asked for more, so only the usual rounding is taken on trust.
+            is_rounded = volume.id in self._contest.mine or volume.size == usually_rounded(wish.size)
+            seen = replace(seen, rounded_from=wish.size if is_rounded else None)
+        if volume and wish.is_protected and not volume.is_protected:
+            seen = replace(seen, dies_with=await self._servers_that_would_delete(volume))
         if wish.volume_type and not (volume and volume.volume_type == wish.volume_type):
             seen = replace(seen, volume_type=await self._cinder.find_type(wish.volume_type))
         return seen if volume or named.claims else await self._with_what_creation_needs(seen)
@@ -76,7 +96,12 @@ class VolumeJob(Job[Seen, Step]):
             if volume:
                 return resolve(volume.id, [volume])
             self._followed_id = None
-        return await find_volume(self._cinder, self.wish.name)
+        return await find_volume(self._cinder, self.wish.name, self._known_id)
+
+    async def _servers_that_would_delete(self, volume: Volume) -> tuple[str, ...]:
+        holders = {record.server_id for record in await self._cinder.records_of(volume)}
+        servers = await asyncio.gather(*map(self.cloud.nova.servers.get, sorted(filter(is_id, holders))))
+        return tuple(server.id for server in servers if server and server.volumes.get(volume.id))
 
     async def _with_what_creation_needs(self, seen: Seen) -> Seen:
         wish, source = self.wish, self.wish.source
@@ -86,7 +111,7 @@ class VolumeJob(Job[Seen, Step]):
             needs_default_type = wish.is_multiattach is not None and not wish.volume_type
             return replace(seen, volume_type=await self._cinder.default_type()) if needs_default_type else seen
         if source.kind == "volume":
-            named = await find_volume(self._cinder, source.name_or_id)
+            named = await self._source.find(source.name_or_id)
             return replace(seen, source=named.volume, is_source_unsettled=named.unsettled is not None)
         if source.kind == "image":
             return replace(seen, source=await self.cloud.glance.find_image(source.name_or_id))
@@ -98,8 +123,8 @@ class VolumeJob(Job[Seen, Step]):
     async def apply(self, step: Step, seen: Seen) -> Judge[Seen] | None:
         match step:
             case Create(fields):
-                self._followed_id = await self._contest.create(fields, self.wish.scheduler_hints)
                 self._is_restoring = "backup_id" in fields
+                self._followed_id = await self._contest.create(partial(self._create, fields))
                 return lambda seen: judge_creation(seen.volume)
             case SettleClaims():
                 winner = await self._contest.settle()
@@ -113,8 +138,20 @@ class VolumeJob(Job[Seen, Step]):
             await self._growth.begin(seen.volume)
         await self.item.write_unless_gone(self._change(step, seen.volume))
         if isinstance(step, Extend | Retype):
-            return lambda seen: judge_change(step, seen.volume)
+            before = seen.volume
+            return lambda seen: judge_change(step, before, seen.volume)
         return None
+
+    async def _create(self, fields: Json, token: str) -> Reply:
+        metadata = fields["metadata"] | {CLAIM: token}
+        if not self.run.waits:  # this run won't see the size, and the note is void unless it comes true
+            metadata |= rounding(fields["size"], usually_rounded(fields["size"]))
+        return await self._cinder.create_volume(fields | {"metadata": metadata}, self.wish.scheduler_hints)
+
+    def moves_data(self, seen: Seen) -> bool:
+        if seen.volume and seen.volume.status in MOVING_DATA:
+            return True
+        return any(step_moves_data(step) for step in self.plan(seen).steps)
 
     async def finish(self) -> None:
         if self.run.waits:
@@ -158,6 +195,7 @@ class VolumeJob(Job[Seen, Step]):
         volume = seen.volume
         if volume is None:
             return {}
+        hidden = {PROTECTED, ROUNDED, *CINDERS_OWN}
         return {
             "name": volume.name,
             "size": volume.size,
@@ -167,5 +205,5 @@ class VolumeJob(Job[Seen, Step]):
             "is_multiattach": volume.is_multiattach,
             "is_readonly": volume.is_readonly,
             "is_protected": volume.is_protected,
-            "metadata": {key: value for key, value in volume.metadata.items() if key not in {PROTECTED, *CINDERS_OWN}},
+            "metadata": {key: value for key, value in volume.metadata.items() if key not in hidden},
         }

@@ -5,7 +5,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from ..._cloud.microversions import Feature
@@ -14,9 +14,13 @@ from ..._cloud.wire import Json
 from ..._engine.item import Pending
 from ..._engine.job import FOREVER, Plan
 from ..._errors import Code, Failure, listed, quoted
-from ..._metadata import MARK, PREFIX, PROTECTED
+from ..._metadata import CLAIM, MARK, PREFIX, PROTECTED
+from ..._options import folded
+from ..claim import SettleClaims
+from ..lease import heir
 from ..lookup import Named, assumed
-from ..states import refuse_if_in_error, until_at_rest, until_it_leaves, until_ready
+from ..states import refuse_if_an_image_needs, refuse_if_in_error, until_at_rest, until_it_leaves, until_ready
+from .rounding import rounding, smallest_size
 from .steps import (
     Create,
     Delete,
@@ -27,7 +31,6 @@ from .steps import (
     Seen,
     SetFlag,
     SetMetadata,
-    SettleClaims,
     Step,
     has_type,
 )
@@ -42,7 +45,7 @@ _DELETABLE = frozenset({"available", "error", "error_restoring", "error_extendin
 def plan_volume(wish: VolumeWish, seen: Seen, *, is_check: bool = False) -> VolumePlan:
     named = seen.named
     if named.claims and not named.volume and not named.is_being_deleted:
-        after = Named(named.claims[0]) if wish.is_present else Named()
+        after = Named(heir(named.claims)) if wish.is_present else Named()
         return Plan(replace(seen, named=after), (SettleClaims(),), shelf_life=FOREVER)
     if not wish.is_present:
         return _plan_deletion(wish, seen)
@@ -141,7 +144,7 @@ def _changes(wish: VolumeWish, volume: Volume, seen: Seen) -> Iterator[Step]:
         raise Failure(Code.CANNOT_CHANGE, f"it is in availability zone {quoted(volume.zone)}, which can't change")
     if wish.description is not None and wish.description != volume.description:
         yield Describe(wish.description)
-    yield from _metadata_changes(wish, volume, is_just_restored=seen.is_just_restored)
+    yield from _metadata_changes(wish, volume, seen)
     if wish.is_bootable is not None and wish.is_bootable != volume.is_bootable:
         yield SetFlag("bootable", wish.is_bootable)
     if (step := _readonly(wish)) and step.value != volume.is_readonly:
@@ -149,7 +152,7 @@ def _changes(wish: VolumeWish, volume: Volume, seen: Seen) -> Iterator[Step]:
             raise Failure(Code.IN_USE, "the read-only flag can't change while it is attached")
         yield step
     yield from _type_change(wish, volume, seen)
-    if wish.size and wish.size < volume.size:
+    if wish.size and wish.size < smallest_size(volume) and wish.size != seen.rounded_from:
         raise Failure(Code.CANNOT_SHRINK, f"it has {volume.size} GiB and can't shrink to {wish.size}")
     if wish.size and wish.size > volume.size:
         seen.offer.pick([Feature.ONLINE_EXTEND] if volume.attachments else [])
@@ -160,20 +163,36 @@ def _readonly(wish: VolumeWish) -> SetFlag | None:
     return None if wish.is_readonly is None else SetFlag("readonly", wish.is_readonly)
 
 
-def _metadata_changes(wish: VolumeWish, volume: Volume, *, is_just_restored: bool) -> Iterator[Step]:
+def _metadata_changes(wish: VolumeWish, volume: Volume, seen: Seen) -> Iterator[Step]:
     found = volume.metadata
-    wanted: dict[str, str | None] = {MARK: None}
-    if is_just_restored:
+    wanted: dict[str, str | None] = {MARK: None, CLAIM: None}
+    if seen.is_just_restored:
         wanted |= {key: None for key in found if key.startswith(PREFIX) and found[key] != volume.id}
     is_protected = volume.is_protected and PROTECTED not in wanted
     if wish.is_protected and not is_protected:
+        if seen.dies_with:
+            cause = f"server {listed(seen.dies_with)} has it with delete_on_termination, which ignores protection"
+            raise Failure(Code.CANNOT_CHANGE, cause, "first set `delete_on_termination: false` with server_volume")
         wanted[PROTECTED] = volume.id
     elif wish.is_protected is False or not is_protected:
         wanted[PROTECTED] = None
+    wanted |= rounding(seen.rounded_from or volume.size, volume.size)
     wanted |= wish.metadata
+    # Removals come first, because on MySQL one also takes the keys that differ from it only in case.
+    for key in (key for key, value in wanted.items() if value is None and key in found):
+        _refuse_to_lose_a_twin(key, found.keys() - wanted.keys())
+        yield RemoveMetadata(key)
     if differing := {key: value for key, value in wanted.items() if value is not None and found.get(key) != value}:
         yield SetMetadata(differing)
-    yield from (RemoveMetadata(key) for key, value in wanted.items() if value is None and key in found)
+
+
+def _refuse_to_lose_a_twin(key: str, unnamed_keys: Iterable[str]) -> None:
+    for twin in unnamed_keys:
+        if folded(twin) == folded(key):
+            cause = (
+                f"removing the metadata key {quoted(key)} would remove {quoted(twin)} too, as the cloud ignores case"
+            )
+            raise Failure(Code.CANNOT_CHANGE, cause, f"name {quoted(twin)} in `metadata` too, with its value or null")
 
 
 def _type_change(wish: VolumeWish, volume: Volume, seen: Seen) -> Iterator[Step]:
@@ -202,6 +221,8 @@ def _plan_deletion(wish: VolumeWish, seen: Seen) -> VolumePlan:
         staying = [snapshot.id for snapshot in seen.snapshots if snapshot.status != "deleting"]
         if staying:
             raise Failure(Code.HAS_SNAPSHOTS, f"it has snapshots ({listed(staying)})")
+    for snapshot in seen.snapshots:
+        refuse_if_an_image_needs(snapshot, seen.images)
     claims = [claim for claim in seen.named.claims if claim.status != "deleting" and not claim.attachments]
     steps = (*(Delete(claim.id) for claim in claims), Delete(volume.id, wish.cascade))
     waits = [seen.named.unsettled, *map(_until_deletable, (volume, *claims))]

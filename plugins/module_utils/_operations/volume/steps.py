@@ -9,12 +9,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ..._cloud.microversions import Offer
-from ..._cloud.records import Copy, Stored, Volume, VolumeType
+from ..._cloud.records import Copy, Image, Stored, Volume, VolumeType
 from ..._cloud.wire import Json
 from ..._engine.item import Pending
 from ..._errors import Code, Failure
+from ..claim import SettleClaims
 from ..lookup import Named
 from ..states import AT_REST, refuse_if_in_error, until_it_leaves, until_ready
+
+_TIME_TO_FINISH_A_MIGRATION = 300
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,13 @@ class Seen:
     is_source_unsettled: bool = False
     zones: tuple[str, ...] = ()
     snapshots: tuple[Copy, ...] = ()
+    images: Mapping[str, Image] = field(default_factory=dict)
+    """By the id of a snapshot that they boot from."""
+    dies_with: tuple[str, ...] = ()
+    """The servers that have it with delete_on_termination."""
     is_just_restored: bool = False
+    rounded_from: int | None = None
+    """The size that it was created with, where this run has seen that."""
 
     @property
     def volume(self) -> Volume | None:
@@ -41,12 +50,6 @@ class Create:
 
     def __str__(self) -> str:
         return "create it"
-
-
-@dataclass(frozen=True)
-class SettleClaims:
-    def __str__(self) -> str:
-        return "commit its claim"
 
 
 @dataclass(frozen=True)
@@ -112,6 +115,10 @@ class Delete:
 Step = Create | SettleClaims | Describe | SetMetadata | RemoveMetadata | SetFlag | Retype | Extend | Delete
 
 
+def step_moves_data(step: Step) -> bool:
+    return (isinstance(step, Create) and "backup_id" in step.fields) or (isinstance(step, Retype) and step.may_migrate)
+
+
 def has_type(volume: Volume, volume_type: VolumeType) -> bool:
     """Cinder shows a type by its name, or sometimes by its id."""
     return volume.volume_type in (volume_type.name, volume_type.id)
@@ -126,7 +133,7 @@ def judge_creation(volume: Volume | None) -> Pending | None:
     return until_ready(volume)
 
 
-def judge_change(step: Extend | Retype, volume: Volume | None) -> Pending | None:
+def judge_change(step: Extend | Retype, before: Volume, volume: Volume | None) -> Pending | None:
     """By the wanted value: a change that fails ends in the same state as one that works."""
     if volume is None:
         raise Failure(Code.NOT_FOUND, "it was deleted meanwhile", "run the task again to create it anew")
@@ -134,11 +141,20 @@ def judge_change(step: Extend | Retype, volume: Volume | None) -> Pending | None
     is_done = volume.size >= step.size if isinstance(step, Extend) else has_type(volume, step.volume_type)
     if volume.status in ("extending", "retyping") or not (is_done or volume.status in AT_REST):
         return until_it_leaves("volume", volume)
-    if is_done:
-        return None
     needs_migration = isinstance(step, Retype) and not step.may_migrate
-    raise Failure(
+    rolled_back = Failure(
         Code.ROLLED_BACK,
         f"Cinder accepted the request to {step}, then rolled it back",
         "set `retype: migrate` if the data may move to another back end" if needs_migration else None,
     )
+    # Before Yoga, an attached volume looks detached while Cinder finishes its migration. A failed one never does.
+    if step_moves_data(step) and before.attachments and not volume.attachments:
+        waiting_for = "Cinder to finish the migration"
+        if is_done:
+            return Pending(waiting_for, patience=_TIME_TO_FINISH_A_MIGRATION / 10, is_optional=True)
+        return Pending(waiting_for, rolled_back, patience=_TIME_TO_FINISH_A_MIGRATION)
+    if is_done:
+        return None
+    if volume.migration in ("starting", "migrating", "completing"):
+        return Pending("Cinder to finish the migration")
+    raise rolled_back

@@ -1,0 +1,52 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Reading all the snapshots or backups that hold one volume's data."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Iterable
+
+from ..._cloud.cinder import Cinder
+from ..._cloud.records import Copy, Volume, is_id
+from .ceph import is_ceph_proven, is_other_driver_proven
+
+
+class CopyReader:
+    """Cinder files a backup of a scratch volume under that volume, so those are found by their ids."""
+
+    def __init__(self, cinder: Cinder, noun: str) -> None:
+        self.scratch: tuple[Volume, ...] = ()
+        """As of the last read."""
+        self._cinder = cinder
+        self._noun = noun
+        self._staged_ids: set[str] = set()
+        self._gone_ids: set[str] = set()
+
+    @property
+    def has_staged(self) -> bool:
+        return bool(self._staged_ids or self.scratch)
+
+    def note(self, copies: Iterable[Copy]) -> None:
+        self._staged_ids |= {copy.id for copy in copies if copy.origin_id != copy.volume_id}
+
+    async def read(self, volume_id: str, sought_name: str | None = None) -> list[Copy]:
+        if not is_id(volume_id):
+            return []
+        collection = self._cinder.copies(self._noun)
+        own = await collection.where("volume_id", volume_id)
+        if self._noun == "snapshot" or is_other_driver_proven(own):
+            return own
+        self._staged_ids |= (await self._cinder.staged_backup_ids()).get(volume_id, set())
+        if not (self._staged_ids or is_ceph_proven(own)):
+            return own
+        self.scratch = tuple(await self._cinder.scratch_volumes(volume_id))
+        # These bring to light what a rival has taken since the whole listing.
+        searches = [collection.where("volume_id", each.id) for each in self.scratch]
+        for backups in await asyncio.gather(*searches, *([collection.named(sought_name)] if sought_name else [])):
+            self.note(backup for backup in backups if backup.origin_id == volume_id)
+        ids = sorted(self._staged_ids - self._gone_ids)
+        staged = [backup for backup in await asyncio.gather(*map(collection.get, ids)) if backup]
+        self._gone_ids |= set(ids) - {backup.id for backup in staged}
+        return own + staged
