@@ -45,13 +45,13 @@ def shelve(project, server):
 
 
 def copies(project, noun):
-    return project.api.get("volume", f"/{noun}s/detail", version="3.60")[f"{noun}s"]
+    return project.api.get("volume", f"/{noun}s/detail", version=project.cinder_version)[f"{noun}s"]
 
 
 def take(project, noun, volume, **fields):
     """A snapshot or backup, by the bare API. Returns its id."""
     body = {noun: {"volume_id": volume, **fields}}
-    copy = project.api.post("volume", f"/{noun}s", json=body, version="3.60")[noun]["id"]
+    copy = project.api.post("volume", f"/{noun}s", json=body, version=project.cinder_version)[noun]["id"]
     project.until(lambda: project.api.get("volume", f"/{noun}s/{copy}")[noun]["status"] != "creating")
     return copy
 
