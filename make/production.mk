@@ -3,15 +3,12 @@ PRODUCTION_PACKAGES := ceph-mon ceph-osd ceph-common python3-rbd mariadb-server-
 # Debian builds Ceph's bindings for its own Python only.
 DEBIAN_PYTHON := /usr/bin/python3
 
-.PHONY: test-production production-setup production-tools production-packages
+.PHONY: test-production production-setup production-tools
 
 test-production: production-setup
 	STOWAGE_PROFILE=production pytest -q -n 4 tests/production tests/integration $(ARGS)
 
 production-setup: production-tools sandbox-setup $(PRODUCTION_VENV)/ready
-
-production-packages:
-	@echo $(PRODUCTION_PACKAGES)
 
 production-tools:
 	@for package in $(PRODUCTION_PACKAGES); do \

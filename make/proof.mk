@@ -3,5 +3,5 @@
 simulate: setup
 	PYTHONPATH=$(ANSIBLE_COLLECTIONS_PATH) python -m tests.simulation $(ARGS)
 
-chaos: sandbox-setup
+chaos: profile-setup
 	PYTHONPATH=$(ANSIBLE_COLLECTIONS_PATH) python -m tests.chaos $(ARGS)

@@ -1,11 +1,15 @@
 SANDBOX_VENV := .cache/sandbox-venv
+SETUP_production := production-setup
+SETUP_train := old-setup
 
-.PHONY: sandbox sandbox-setup
+.PHONY: sandbox sandbox-setup profile-setup
 integration: sandbox-setup
 
 sandbox-setup: setup $(SANDBOX_VENV)/ready
 
-sandbox: sandbox-setup
+profile-setup: sandbox-setup $(SETUP_$(STOWAGE_PROFILE))
+
+sandbox: profile-setup
 	python -m tests.sandbox
 
 $(SANDBOX_VENV)/ready: tests/requirements/sandbox.txt | .venv/ready
