@@ -6,24 +6,24 @@ import sys
 import time
 from collections import Counter
 
+from tests.simulation.families import FAMILIES, draw
 from tests.simulation.invariants import breaches
 from tests.simulation.runner import Play
-from tests.simulation.schedule import draw
 
 
-def show(seed):
-    play = Play(draw(seed))
+def show(seed, family):
+    play = Play(draw(seed, family))
     pprint.pp(play.schedule, width=120)
     found = breaches(play)
     print(*play.history.trace(), *(f"{name}: {breach}" for name, breach in found), sep="\n")
     return bool(found)
 
 
-def sweep(seeds):
+def sweep(seeds, family):
     began, cpu_began = time.monotonic(), time.process_time()
     ends, broken = Counter(), 0
     for count, seed in enumerate(seeds, 1):
-        play = Play(draw(seed))
+        play = Play(draw(seed, family))
         for outcome in play.history.outcomes:
             ends["killed" if outcome.result is None else min(outcome.codes, default="succeeded")] += 1
         if found := breaches(play):
@@ -41,7 +41,8 @@ parser = argparse.ArgumentParser(prog="python -m tests.simulation", description=
 parser.add_argument("--schedules", type=int, default=100_000)
 parser.add_argument("--first", type=int, default=0, help="the first seed")
 parser.add_argument("--show", type=int, metavar="SEED", help="print this schedule and its trace")
+parser.add_argument("--family", choices=FAMILIES, help="draw every schedule from this one")
 arguments = parser.parse_args()
 if arguments.show is not None:
-    sys.exit(show(arguments.show))
-sys.exit(sweep(range(arguments.first, arguments.first + arguments.schedules)))
+    sys.exit(show(arguments.show, arguments.family))
+sys.exit(sweep(range(arguments.first, arguments.first + arguments.schedules), arguments.family))

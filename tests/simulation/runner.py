@@ -2,24 +2,22 @@
 
 import asyncio
 import functools
+import importlib
+import json
 import random
 from dataclasses import replace
 
 from ansible_collections.stowage.openstack.plugins.module_utils._clock import now
 from ansible_collections.stowage.openstack.plugins.module_utils._cloud.cloud import Cloud
 from ansible_collections.stowage.openstack.plugins.module_utils._engine.run import Run
-from ansible_collections.stowage.openstack.plugins.module_utils._metadata import CLAIM
-from ansible_collections.stowage.openstack.plugins.module_utils._operations.attachment import main as server_volume
-from ansible_collections.stowage.openstack.plugins.module_utils._operations.volume import main as volume
 from ansible_collections.stowage.openstack.plugins.plugin_utils._arguments import read_arguments
 from tests.simulation import loop
+from tests.simulation.hands import Hands
 from tests.simulation.history import History, Outcome
-from tests.simulation.invariants import time_allowed
+from tests.simulation.invariants.failures import OUT_OF_TIME, time_allowed
 from tests.simulation.model import Backend, ModelCloud
 from tests.simulation.schedule import PATIENT
 from tests.simulation.wire import Wire
-
-_OPERATIONS = {"volume": volume.OPERATION, "server_volume": server_volume.OPERATION}
 
 
 class Play:
@@ -28,8 +26,9 @@ class Play:
     def __init__(self, schedule):
         self.schedule = schedule
         self.history = History()
-        backend = Backend(random.Random(schedule.seed), schedule.seconds, schedule.failures)
-        self.cloud = ModelCloud(backend, self.history.on_change)
+        conditions = (schedule.seconds, schedule.failures, schedule.habits)
+        backend = Backend(random.Random(schedule.seed), *conditions, on_change=self.history.on_change)
+        self.cloud = ModelCloud(backend, schedule.nova, schedule.skew)
         self._latencies = random.Random(-schedule.seed)
         outer_state = random.getstate()
         random.seed(schedule.seed)  # the engine's jitter
@@ -40,26 +39,28 @@ class Play:
 
     async def _main(self):
         self._arrange()
-        await asyncio.gather(*(self._compete(number, rival) for number, rival in enumerate(self.schedule.rivals)))
+        await asyncio.gather(
+            *(self._compete(number, rival) for number, rival in enumerate(self.schedule.rivals)),
+            *map(Hands(self.cloud).act, self.schedule.people),
+        )
         await self.cloud.backend.come_to_rest()
 
     def _arrange(self):
-        schedule, cinder, nova = self.schedule, self.cloud.cinder, self.cloud.nova
-        cinder.quota = schedule.quota
-        add = functools.partial(cinder.add, is_multiattach=schedule.is_multiattach)
-        volumes = {
-            name: add(name, {CLAIM: "dead"}, status="available") if state == "claim" else add(name, status=state)
-            for name, state in schedule.volumes
-        }
-        servers = {name: nova.add(name, status) for name, status in schedule.servers}
-        for server_name, volume_name in schedule.attached:
-            nova.connect(servers[server_name], volumes[volume_name])
+        cloud = self.cloud
+        cloud.volumes.quota = self.schedule.quota
+        made = {}
+        for found in self.schedule.found:
+            source = [next(iter(cloud.volumes.rows.values()))] if found.kind in ("snapshot", "backup") else []
+            add = getattr(cloud, f"{found.kind}s").add
+            made[found.kind, found.name] = add(*source, found.name, found.metadata, found.status, **found.fields)
+        for server_name, volume_name in self.schedule.attached:
+            cloud.attachments.connect(made["server", server_name], made["volume", volume_name])
 
     async def _compete(self, number, rival):
         await asyncio.sleep(rival.start)
         for call in rival.calls:
             outcome = await self._run(f"R{number}", call)
-            if outcome.result is None or outcome.codes & {"timeout", "cloud_unavailable", "busy", "rate_limited"}:
+            if rival.pause is not None and (outcome.result is None or outcome.codes & OUT_OF_TIME):
                 await asyncio.sleep(rival.pause)
                 outcome = await self._run(f"R{number}'", replace(call, timeout=PATIENT, faults={}, outage=None))
             if outcome.result is None or outcome.codes:
@@ -70,10 +71,10 @@ class Play:
         self.history.outcomes.append(outcome)
         self.history.note(outcome, "starts", call.module, call.state, call.items)
         wire = Wire(self.cloud, self.history, outcome, self._latencies)
-        options = _options(call.module, call.items, call.is_list, self.schedule.is_multiattach)
-        options = options | {"state": call.state, "timeout": call.timeout, "concurrency": call.concurrency}
+        options = _options(call.module, json.dumps(_arguments(call)))
+        options = options | {"timeout": call.timeout, "concurrency": call.concurrency}
         task = asyncio.create_task(
-            _OPERATIONS[call.module].perform(Run(options, Cloud(wire), warnings=outcome.warnings))
+            _operation(call.module).perform(Run(options, Cloud(wire), warnings=outcome.warnings))
         )
         # A run that overstays is stopped a little later, for the invariants to report.
         await asyncio.wait([task, wire.killed], timeout=time_allowed(call) + 1, return_when=asyncio.FIRST_COMPLETED)
@@ -85,12 +86,22 @@ class Play:
         return outcome
 
 
-@functools.cache
-def _options(module, items, is_list, is_multiattach):
-    if module == "volume":
-        shared = {"size": 1} | ({"volume_type": "multiattach"} if is_multiattach else {})
-        list_option, entries = "volumes", [{"name": name} for name in items]
+def _arguments(call):
+    if call.module == "volume_cleanup":
+        return call.options
+    if call.module == "server_volume":
+        list_option, entries = "attachments", [{"server": server, "volume": name} for server, name in call.items]
     else:
-        shared = {}
-        list_option, entries = "attachments", [{"server": server, "volume": name} for server, name in items]
-    return read_arguments(_OPERATIONS[module], shared | ({list_option: entries} if is_list else entries[0]))[1]
+        list_option, entries = "volumes", [{"name": name} for name in call.items]
+    state = {} if call.state == "present" else {"state": call.state}
+    return call.options | state | ({list_option: entries} if call.is_list else entries[0])
+
+
+def _operation(module):
+    action = importlib.import_module(f"ansible_collections.stowage.openstack.plugins.action.{module}")
+    return action.ActionModule.operation
+
+
+@functools.cache
+def _options(module, arguments_as_json):
+    return read_arguments(_operation(module), json.loads(arguments_as_json))[1]

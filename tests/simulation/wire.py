@@ -1,6 +1,7 @@
 """One run's connection to the model: latency on every request, and the faults that its schedule names."""
 
 import asyncio
+import itertools
 from collections import Counter
 from dataclasses import dataclass
 
@@ -9,14 +10,22 @@ from ansible_collections.stowage.openstack.plugins.module_utils._cloud.wire impo
 from ansible_collections.stowage.openstack.plugins.module_utils._errors import Code, Unclear
 from tests.simulation.model.cloud import route_of
 
-_WRITES = {
-    "POST /volumes": "create",
-    "DELETE /volumes/*/metadata/*": "commit",
-    "PUT /volumes/*": "rename",
-    "DELETE /volumes/*": "delete",
-    "POST /servers/*/os-volume_attachments": "attach",
-    "DELETE /servers/*/os-volume_attachments/*": "detach",
-}
+_ATTACHMENT_WRITES = {"POST": "attach", "PUT": "flag", "DELETE": "detach"}
+
+
+def kind_of(request):
+    """What a request is for. A schedule names its faults by that."""
+    route = route_of(request)[0]
+    if request.method == "GET":
+        return "read"
+    if "os-volume_attachments" in route:
+        return _ATTACHMENT_WRITES[request.method]
+    if "metadata" in route:
+        return "commit"
+    if request.method == "PUT":
+        (fields,) = request.body.values()
+        return "rename" if "name" in fields else "commit"
+    return "create" if request.method == "POST" else "delete"
 
 
 @dataclass(frozen=True)
@@ -44,6 +53,8 @@ class Wire:
         self._call = outcome.call
         self._random = random
         self._counts = Counter()
+        self._rereads = itertools.count()
+        self._outage_ends = None
         self._gave_up_at = {}
 
     async def offer(self, service):
@@ -57,7 +68,7 @@ class Wire:
         answer = loop.create_future()
         if not self.is_open:  # the process is gone, and its other tasks with it
             await answer
-        fault = self._fault_for("read" if request.method == "GET" else _WRITES[route_of(request)[0]])
+        fault = self._fault_for(kind_of(request))
         if fault.lands is not None:
             self._cloud.backend.start(self._deliver(request, fault, answer))
         if fault.lands is None or fault.is_early:
@@ -70,12 +81,16 @@ class Wire:
             timer.cancel()
 
     def _fault_for(self, kind):
-        key = kind, self._counts[kind]
+        keys = [(kind, self._counts[kind])]
         self._counts[kind] += 1
+        if kind == "read" and self._counts["create"]:
+            keys.append(("reread", next(self._rereads)))
         outage = self._call.outage
         if outage and self._counts.total() > outage.after_requests:
-            return outage.fault
-        return self._call.faults.get(key, _NO_FAULT)
+            self._outage_ends = self._outage_ends or now() + outage.seconds
+            if now() < self._outage_ends:
+                return outage.fault
+        return next(filter(None, map(self._call.faults.get, keys)), _NO_FAULT)
 
     def _latency(self):
         return self._call.latency * self._random.random() ** 2

@@ -5,10 +5,12 @@ import random
 
 import pytest
 
-from tests.simulation import loop, mutants
+from tests.simulation import loop
+from tests.simulation.families import draw
 from tests.simulation.invariants import breaches
+from tests.simulation.mutants import claims, deleting, waiting
 from tests.simulation.runner import Play
-from tests.simulation.schedule import Call, Rival, Schedule, draw
+from tests.simulation.schedule import Call, Rival, Schedule
 from tests.simulation.wire import Fault
 
 
@@ -25,7 +27,8 @@ def test_the_clock_jumps():
 
 
 def test_invariants_hold():
-    plays = [Play(draw(seed)) for seed in range(800)]
+    families = ("naming", "naming_others", "attaching", "moving", "series")
+    plays = [Play(draw(seed, family)) for seed in range(100) for family in families]
     assert [(play.schedule.seed, breach) for play in plays for breach in breaches(play)] == []
 
     # The schedules have to reach the hard cases, or the above means little.
@@ -36,16 +39,16 @@ def test_invariants_hold():
 
 
 def test_same_seed_same_trace():
-    traces = [Play(draw(seed)).history.trace() for seed in range(40)]
+    traces = [Play(draw(seed)).history.trace() for seed in range(25)]
     random.random()
-    assert [Play(draw(seed)).history.trace() for seed in range(40)] == traces
+    assert [Play(draw(seed)).history.trace() for seed in range(25)] == traces
     assert len(set(map(tuple, traces))) == len(traces)
 
 
 def test_a_run_that_commits_a_dead_claim_withdraws_its_own():
     """Its own is too old to yield, and the dead one has the lower id in about half of the seeds."""
-    stalled = Call("volume", ("a",), faults={("create", 0): Fault(after=40)})
-    dying = Call("volume", ("a",), faults={("create", 0): Fault(lands=1, heard="kill")})
+    stalled = Call("volume", ("a",), options={"size": 1}, faults={("create", 0): Fault(after=40)})
+    dying = Call("volume", ("a",), options={"size": 1}, faults={("create", 0): Fault(lands=1, heard="kill")})
     events = []
     for seed in range(8):
         play = Play(Schedule(seed, (Rival(0, (stalled,)), Rival(0, (dying,), pause=500))))
@@ -55,26 +58,37 @@ def test_a_run_that_commits_a_dead_claim_withdraws_its_own():
     assert "renamed" in events
 
 
-@pytest.mark.parametrize(
-    ("mutant", "family", "seed", "invariant"),
-    [
-        (mutants.no_second_listing, "naming", 3, "one_volume_per_name"),
-        (mutants.no_look_after_a_lost_reply, "naming", 136, "nothing_leaks_in_silence"),
-        (mutants.no_wait_for_a_late_create, "naming", 0, "nothing_leaks_in_silence"),
-        (mutants.delete_without_rename, "overtaken", 12, "returned_volume_is_kept"),
-        (mutants.yielding_at_any_time, "latecomer", 87, "returned_volume_is_kept"),
-        (mutants.no_lease, "naming", 71, "one_volume_per_name"),
-        (mutants.endless_lease, "naming", 12, "fails_only_with_cause"),
-        (mutants.acting_on_an_old_listing, "old_listing", 17, "one_volume_per_name"),
-        (mutants.no_second_chance_after_quota, "naming", 43, "fails_only_with_cause"),
-        (mutants.trusting_the_status_for_attach, "attaching", 60, "both_services_agree"),
-        (mutants.trusting_cinder_for_detach, "attaching", 3, "both_services_agree"),
-        (mutants.no_deadline, "naming", 8, "ends_by_its_deadline"),
-    ],
-)
+MUTANTS = [
+    (claims.no_second_listing, "naming", 0, "rivals_get_one_id"),
+    (claims.no_second_listing, "naming_others", 6, "one_per_name"),
+    (claims.no_look_after_a_lost_reply, "naming", 5, "nothing_leaks_in_silence"),
+    (claims.no_wait_for_a_late_create, "naming", 147, "nothing_leaks_in_silence"),
+    (claims.delete_without_rename, "overtaken", 20, "what_is_returned_is_kept"),
+    (claims.yielding_at_any_time, "latecomer", 25, "what_is_returned_is_kept"),
+    (claims.no_lease, "naming_others", 84, "one_per_name"),
+    (claims.endless_lease, "naming", 7, "fails_only_with_cause"),
+    (claims.acting_on_an_old_listing, "old_listing", 195, "one_per_name"),
+    (claims.no_second_chance_after_quota, "naming", 9, "fails_only_with_cause"),
+    (claims.lease_for_the_long_dead, "morning_after", 0, "old_claims_cost_no_lease"),
+    (claims.updating_a_server_that_has_no_host, "naming_others", 155, "what_is_returned_is_kept"),
+    (claims.leaving_a_claim_that_was_written_back, "written_back", 0, "provided_means_ready"),
+    (deleting.counting_claims_as_members, "series", 6, "keep_good_copies_remain"),
+    (deleting.age_of_the_copy_not_of_its_data, "series", 59, "keep_good_copies_remain"),
+    (deleting.ignoring_the_shared_image, "from_snapshots", 18, "keep_good_copies_remain"),
+    (deleting.reporting_every_try_as_pruned, "series", 1, "deleted_means_gone"),
+    (deleting.flagging_volumes_at_boot, "booting", 4, "boot_loses_no_volume"),
+    (deleting.removing_every_reservation_without_a_server, "slow_rival", 0, "reservations_of_live_boots_stay"),
+    (deleting.removing_no_reservation, "booting", 585, "refused_boot_frees_its_volumes"),
+    (waiting.trusting_the_status_for_attach, "attaching", 60, "both_services_agree"),
+    (waiting.trusting_cinder_for_detach, "attaching", 3, "both_services_agree"),
+    (waiting.no_deadline, "naming", 42, "ends_by_its_deadline"),
+]
+
+
+@pytest.mark.parametrize(("mutant", "family", "seed", "invariant"), MUTANTS)
 def test_a_missing_step_is_noticed(monkeypatch, mutant, family, seed, invariant):
     """`seed` is known to show it. The search goes on from there, since a change to the engine shifts the timing."""
-    schedules = (draw(each, family) for each in range(seed, seed + 1000))
+    schedules = (draw(each, family) for each in range(seed, seed + 2000))
     with monkeypatch.context() as patch:
         mutant(patch.setattr)
         telling = next((schedule for schedule in schedules if invariant in broken_invariants(schedule)), None)

@@ -6,11 +6,23 @@ from urllib.parse import unquote
 
 from ansible_collections.stowage.openstack.plugins.module_utils._cloud.microversions import Offer, Service, Version
 from ansible_collections.stowage.openstack.plugins.module_utils._cloud.wire import Reply
+from tests.simulation.model.attachments import Attachments
 from tests.simulation.model.backend import Refusal
-from tests.simulation.model.cinder import Cinder
-from tests.simulation.model.nova import Nova
+from tests.simulation.model.copies import Backups, Snapshots
+from tests.simulation.model.messages import Messages
+from tests.simulation.model.servers import Servers
+from tests.simulation.model.volumes import TYPES, Volumes
 
-_OFFERS = {Service.CINDER: Offer(Version(3, 0), Version(3, 71)), Service.NOVA: Offer(Version(2, 1), Version(2, 104))}
+IMAGE_ID = "1a6e0000-0000-4000-8000-000000000000"
+NEWEST_NOVA = Version(2, 104)
+
+_IMAGE = {"id": IMAGE_ID, "name": "cirros", "status": "active", "size": 1}
+_FIXED_REPLIES = {
+    "GET /types": {"volume_types": TYPES},
+    "GET /flavors/detail": {"flavors": [{"id": "1", "name": "tiny", "ram": 64}]},
+    "GET /images": {"images": [_IMAGE]},
+    "GET /images/*": _IMAGE,
+}
 
 
 class Received(NamedTuple):
@@ -30,24 +42,35 @@ def route_of(request):
 
 
 class ModelCloud:
-    def __init__(self, backend, on_change=lambda *_change: None):
+    def __init__(self, backend, nova=NEWEST_NOVA, skew=0):
+        """`nova` is the newest microversion that it offers. The Date of a reply is `skew` seconds ahead of the data."""
         self.backend = backend
-        self.cinder = Cinder(backend, on_change)
-        self.nova = Nova(backend, self.cinder, on_change)
-        self._routes = {Service.CINDER: self.cinder.routes, Service.NOVA: self.nova.routes}
+        self._skew = skew
+        messages = Messages(backend)
+        self.volumes = Volumes(backend, messages)
+        self.snapshots = Snapshots(backend, self.volumes, messages)
+        self.backups = Backups(backend, self.volumes, self.snapshots, messages)
+        self.servers = Servers(backend, self.volumes)
+        self.attachments = Attachments(backend, self.servers, self.volumes)
+        parts = (messages, self.volumes, self.snapshots, self.backups, self.servers, self.attachments)
+        self._routes = {route: answer for part in parts for route, answer in part.routes.items()}
+        self._offers = {Service.CINDER: Offer(Version(3, 0), Version(3, 71)), Service.NOVA: Offer(Version(2, 1), nova)}
         self._numbers = itertools.count()
 
     async def send(self, request):
         route, arguments = route_of(request)
         received = Received(f"req-{next(self._numbers)}", request.query, request.body)
         try:
-            status, body = await self._routes[request.service][route](received, *arguments)
+            if route in _FIXED_REPLIES:
+                status, body = 200, _FIXED_REPLIES[route]
+            else:
+                status, body = await self._routes[route](received, *arguments)
         except Refusal as refusal:
             status, body = refusal.status, refusal.body
-        return Reply(status, body, received.id)
+        return Reply(status, body, received.id, date=self.backend.date(self._skew))
 
     async def offer(self, service):
-        return _OFFERS[service]
+        return self._offers[service]
 
     async def project_id(self):
         return "model"

@@ -1,10 +1,10 @@
-"""The engine with one step taken out, to show that the simulation notices. Each is a function of `setattr`."""
+"""Mutants of the contest for a name."""
 
-from ansible_collections.stowage.openstack.plugins.module_utils._cloud.records import Volume
-from ansible_collections.stowage.openstack.plugins.module_utils._engine import item
-from ansible_collections.stowage.openstack.plugins.module_utils._operations import claim
-from ansible_collections.stowage.openstack.plugins.module_utils._operations.attachment import job as attachment_job
-from ansible_collections.stowage.openstack.plugins.module_utils._operations.attachment.steps import IN_TRANSIT
+import math
+
+from ansible_collections.stowage.openstack.plugins.module_utils._cloud.records import Server
+from ansible_collections.stowage.openstack.plugins.module_utils._operations import claim, lease
+from ansible_collections.stowage.openstack.plugins.module_utils._operations.volume import plan as volume_plan
 
 _Contest = claim.Contest
 _next_move = claim.next_move
@@ -17,7 +17,7 @@ def no_second_listing(patch):
         if not contest.mine or contest._committed:
             return await look(contest)
         contest._listed_at = claim.now()
-        return claim.Commit(Volume({"id": min(contest.mine)}))
+        return claim.Commit(await contest._name.get(min(contest.mine)))
 
     patch(_Contest, "_look", commit_blindly)
 
@@ -76,32 +76,13 @@ def no_second_chance_after_quota(patch):
     patch(_Contest, "_second_chance", lambda _contest, failure: failure)
 
 
-def _until_at_rest(seen):
-    return item.Pending("the volume to come to rest") if seen.volume.status in IN_TRANSIT else None
+def lease_for_the_long_dead(patch):
+    patch(lease, "LONG_DEAD", math.inf)
 
 
-def trusting_the_status_for_attach(patch):
-    """Which ends `in-use` also when a shared volume's attach is rolled back."""
-    plan = attachment_job.AttachmentJob.plan
-
-    def plan_by_status(job, seen):
-        is_done = job.wish.is_present and job._request_id and seen.volume.status == "in-use"
-        return attachment_job.AttachmentPlan(seen) if is_done else plan(job, seen)
-
-    patch(attachment_job, "judge_attach", _until_at_rest)
-    patch(attachment_job.AttachmentJob, "plan", plan_by_status)
+def updating_a_server_that_has_no_host(patch):
+    patch(Server, "takes_updates", True)
 
 
-def trusting_cinder_for_detach(patch):
-    plan = attachment_job.AttachmentJob.plan
-
-    def plan_by_cinder(job, seen):
-        is_done = not (job.wish.is_present or seen.cinder_lists)
-        return attachment_job.AttachmentPlan(seen) if is_done else plan(job, seen)
-
-    patch(attachment_job, "judge_detach", _until_at_rest)
-    patch(attachment_job.AttachmentJob, "plan", plan_by_cinder)
-
-
-def no_deadline(patch):
-    patch(item, "within", lambda _seconds, work: work)
+def leaving_a_claim_that_was_written_back(patch):
+    patch(volume_plan, "CLAIM", "stowage:unused")

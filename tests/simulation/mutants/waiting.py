@@ -1,0 +1,36 @@
+"""Mutants that stop waiting too early, or never."""
+
+from ansible_collections.stowage.openstack.plugins.module_utils._engine import item
+from ansible_collections.stowage.openstack.plugins.module_utils._operations.attachment import job as attachment_job
+from ansible_collections.stowage.openstack.plugins.module_utils._operations.attachment.steps import IN_TRANSIT
+
+
+def _until_at_rest(seen):
+    return item.Pending("the volume to come to rest") if seen.volume.status in IN_TRANSIT else None
+
+
+def trusting_the_status_for_attach(patch):
+    """Which ends `in-use` also when a shared volume's attach is rolled back."""
+    plan = attachment_job.AttachmentJob.plan
+
+    def plan_by_status(job, seen):
+        is_done = job.wish.is_present and job._request_id and seen.volume.status == "in-use"
+        return attachment_job.AttachmentPlan(seen) if is_done else plan(job, seen)
+
+    patch(attachment_job, "judge_attach", _until_at_rest)
+    patch(attachment_job.AttachmentJob, "plan", plan_by_status)
+
+
+def trusting_cinder_for_detach(patch):
+    plan = attachment_job.AttachmentJob.plan
+
+    def plan_by_cinder(job, seen):
+        is_done = not (job.wish.is_present or seen.cinder_lists)
+        return attachment_job.AttachmentPlan(seen) if is_done else plan(job, seen)
+
+    patch(attachment_job, "judge_detach", _until_at_rest)
+    patch(attachment_job.AttachmentJob, "plan", plan_by_cinder)
+
+
+def no_deadline(patch):
+    patch(item, "within", lambda _seconds, work: work)
