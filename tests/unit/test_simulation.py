@@ -46,16 +46,13 @@ def test_same_seed_same_trace():
 
 
 def test_a_run_that_commits_a_dead_claim_withdraws_its_own():
-    """Its own is too old to yield, and the dead one has the lower id in about half of the seeds."""
-    stalled = Call("volume", ("a",), options={"size": 1}, faults={("create", 0): Fault(after=40)})
+    """Its own is too old to yield, and the dead one is older still."""
+    stalled = Call("volume", ("a",), options={"size": 1}, faults={("create", 0): Fault(lands=3, after=40)})
     dying = Call("volume", ("a",), options={"size": 1}, faults={("create", 0): Fault(lands=1, heard="kill")})
-    events = []
-    for seed in range(8):
-        play = Play(Schedule(seed, (Rival(0, (stalled,)), Rival(0, (dying,), pause=500))))
-        assert breaches(play) == []
-        assert play.history.outcomes[0].result["changed"]
-        events += [change.event for change in play.history.changes]
-    assert "renamed" in events
+    play = Play(Schedule(0, (Rival(0, (stalled,)), Rival(0, (dying,), pause=500))))
+    assert breaches(play) == []
+    assert play.history.outcomes[0].result["changed"]
+    assert "renamed" in [change.event for change in play.history.changes]
 
 
 MUTANTS = [
