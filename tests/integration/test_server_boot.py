@@ -2,7 +2,9 @@ from functools import partial
 
 import pytest
 
+from ansible_collections.stowage.openstack.plugins.module_utils._cloud.microversions import Feature
 from tests.integration.client import at_once
+from tests.integration.releases import has, require_visible_multiattach
 from tests.integration.states import held_by, posts, records, reserve_for_nobody
 
 PLAIN = {"flavor": "tiny", "image": "cirros", "network": "private"}
@@ -29,6 +31,8 @@ def on_server(project, server):
 
 @pytest.mark.parametrize("cap", CAPS)
 def test_boots_with_all_that_the_cloud_offers_and_refuses_the_rest(stowage, project, cap):
+    if not offers(cap, "2.60"):
+        require_visible_multiattach(project)
     project.cap(nova=cap)
     project.volume("old")
     shared = {"name": "shared", "size": 1, "volume_type": "multiattach"}
@@ -66,7 +70,9 @@ def test_boots_with_all_that_the_cloud_offers_and_refuses_the_rest(stowage, proj
 def test_failed_boot_frees_the_volumes_and_a_rerun_works(stowage, project, cap):
     project.cap(nova=cap)
     volume = project.volume("data")
-    wish = {"name": "s", **PLAIN, **TYPED_ROOT, "volumes": [{"name": "data", "delete_on_termination": cap is None}]}
+    can_change_the_flag = cap is None and has(project, Feature.CHANGE_DELETE_FLAG)
+    data = {"name": "data", "delete_on_termination": can_change_the_flag}
+    wish = {"name": "s", **PLAIN, **TYPED_ROOT, "volumes": [data]}
     project.knobs(boot_fail=1)
     assert "Nova says" in stowage.failing("boot_failed").server_boot(**wish)["msg"]
     assert (servers(project), records(project)) == ([], [])

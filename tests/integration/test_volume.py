@@ -3,6 +3,8 @@
 import openstack
 import pytest
 
+from tests.integration.releases import require_visible_multiattach
+
 
 def test_life_of_a_volume(stowage, project):
     made = stowage.converging.volume(name="v", size=1, volume_type="fast", description="d", metadata={"a": "1"})
@@ -41,6 +43,7 @@ def test_list_keeps_its_order_and_merges_defaults(stowage):
 
 
 def test_check_mode_predicts_the_diff(stowage, project):
+    require_visible_multiattach(project)
     project.volume("v", metadata={"old": "x"})
     wish = {"name": "v", "size": 2, "description": "d", "is_bootable": True, "is_readonly": True, "is_protected": True}
     wish |= {"metadata": {"old": None, "new": "y"}, "volume_type": "multiattach", "retype": "in_place"}
@@ -156,7 +159,6 @@ def test_bad_input_is_refused_before_any_write(stowage, project):
         ("invalid_option", {"size": 0}, "`size` is 0"),
         ("not_found", {"size": None}, "give a `size`"),
         ("invalid_option", {"name": "good"}, "twice"),
-        ("cannot_change", {"is_multiattach": True}, "`volume_type`"),
         ("cannot_change", {"name": "big", "size": 5, "availability_zone": "mars"}, "can't change"),
         ("cannot_shrink", {"name": "big"}, "has 5 GiB"),
         ("ambiguous_name", {"name": "twin"}, ", ".join(sorted(twins))),
@@ -164,6 +166,12 @@ def test_bad_input_is_refused_before_any_write(stowage, project):
     for code, wish, words in cases:
         entries = [{"name": "good", "size": 1}, {"name": "new", "size": 1} | wish]
         assert words in stowage.refusing(code).volume(volumes=entries)["msg"]
+
+
+def test_multiattach_that_the_type_lacks_is_refused_before_any_write(stowage, project):
+    require_visible_multiattach(project)
+    entries = [{"name": "good", "size": 1}, {"name": "new", "size": 1, "is_multiattach": True}]
+    assert "`volume_type`" in stowage.refusing("cannot_change").volume(volumes=entries)["msg"]
 
 
 def test_one_volume_named_in_two_ways_is_a_repeat(stowage, project):

@@ -6,7 +6,7 @@ from pathlib import Path
 from types import MappingProxyType
 
 from tests.sandbox import template
-from tests.sandbox.config import write_config
+from tests.sandbox.config import BACK_ENDS, write_config
 from tests.sandbox.processes import ROOT
 from tests.sandbox.profile import Profile
 
@@ -35,6 +35,8 @@ class Train(Profile):
 
     def configure(self, configs, directory):
         configs["nova"]["cinder"]["catalog_info"] = "volumev3::internalURL"
+        for name in BACK_ENDS:
+            configs["cinder"][name]["volume_driver"] = "train_storage.Driver"
 
     @contextlib.contextmanager
     def backing(self, directory):

@@ -3,6 +3,7 @@
 Train knows no native threads, so everything here runs on eventlet, as it does in a real cloud.
 """
 
+import gc
 import logging
 import os
 import socket
@@ -61,6 +62,7 @@ def main():
     del sys.argv[1:]  # the services parse it
     site = URLMap()
     site[f"/{name}"] = {"volume": volume, "compute": compute}[name]()
+    gc.freeze()  # all that is made at start-up stays
     logging.disable(logging.INFO)
     warnings.simplefilter("ignore")
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
