@@ -30,8 +30,9 @@ options:
   kinds:
     description:
       - The kinds of orphan to deal with. Left out, a report has all, and a cleanup has V(duplicate) and V(failed).
-      - V(duplicate) is an untouched copy that a retried create left beside the volume in use.
-      - V(failed) is untouched and in error, because its creation failed.
+      - V(duplicate) is proven to be surplus. It lost this collection's race for a name, is its leftover temporary
+        clone, or was left by a retried create of Kubernetes.
+      - V(failed) is in error, and Cinder shows that its creation failed.
       - V(unattached) is any other idle volume. It may hold data.
       - V(stale_attachment) is held by a server that is proven deleted.
       - V(stuck) has been in a passing state for longer than O(min_age).
@@ -40,7 +41,7 @@ options:
     choices: [duplicate, failed, unattached, stale_attachment, stuck]
   min_age:
     description:
-      - How long ago, on the cloud's clock, the volume's last activity must be.
+      - How long ago, on the cloud's clock, the volume's last activity must be. Snapshots and backups count.
       - A duration is a number with one of the units s, min, h, d and w.
     type: str
     default: 24h
@@ -50,7 +51,9 @@ options:
     elements: str
     choices: [kubernetes, juju, trove, manila]
   cascade:
-    description: Count volumes that have snapshots too. Cleanup deletes the snapshots with them.
+    description:
+      - Count volumes that have snapshots too. Cleanup deletes the snapshots with them.
+      - A volume is still kept if an image boots from one of its snapshots.
     type: bool
     default: false
   price:

@@ -12,7 +12,7 @@ version_added: 0.1.0
 author: The stowage.openstack maintainers (!UNKNOWN)
 description:
   - Marks the orphans that M(stowage.openstack.volume_orphan_info) would report, and deletes those whose mark is due.
-    Any use of a volume voids its mark, and each volume is read again just before its delete.
+    Any use, snapshot or backup of a volume voids its mark, and each volume is read again just before its delete.
   - It needs a scope, which is O(name_pattern), O(metadata), O(volumes) or O(whole_project).
   - Of a V(stale_attachment) it removes only the record, and of a V(stuck) volume nothing. It forces nothing.
   - If Nova or a listing fails, so does the task, and nothing is changed.
@@ -26,6 +26,11 @@ options:
       - V(0s) deletes in one run, marked or not.
     type: str
     default: 7d
+  idle_since:
+    description:
+      - Keep each volume that had any activity after this time, such as the C(summary.as_of) of an approved report.
+      - It is an ISO 8601 time, in UTC unless it names another zone.
+    type: str
   max_count:
     description: If the run would delete more volumes than this, it fails and changes nothing.
     type: int
@@ -34,7 +39,9 @@ options:
     description: If the run would delete more GiB than this, it fails and changes nothing.
     type: int
   backup_first:
-    description: Back each volume up, and wait for that, before deleting it. A volume whose creation failed needs none.
+    description:
+      - Back each volume up, and wait for that, before deleting it. A rerun takes up an earlier run's backup.
+      - A volume whose creation is proven to have failed needs none. Any other volume in error is kept.
     type: bool
     default: false
 seealso:

@@ -7,7 +7,7 @@ from tests.sandbox.api import API_ROOTS, Api
 
 def lose_replies(project, node):
     """A Kubernetes driver's create times out three times. Each try made a volume, and it uses only the fourth."""
-    name = "pvc-7f3a"
+    name = "pvc-7f3a52c1-9d04-4b6e-8a17-c25e90d3f648"
     metadata = {"cinder.csi.openstack.org/cluster": "k8s", "csi.storage.k8s.io/pv/name": name}
     request = {"volume": {"name": name, "size": 50, "metadata": metadata}}
     account = dict(project.cloud["auth"])

@@ -3,6 +3,7 @@
 import csv
 import json
 import time
+import uuid
 from functools import partial
 
 import openstack
@@ -39,9 +40,10 @@ def test_copies_from_a_kubernetes_drivers_lost_replies_go(stowage, project):
         metadata = {"cinder.csi.openstack.org/cluster": "k8s", "csi.storage.k8s.io/pv/name": name}
         return {"name": name, "size": 1, "metadata": metadata}
 
+    name = f"pvc-{uuid.uuid4()}"
     project.inject(method="POST", path="/volumes$", times=3, lose_reply="504")
     with openstack.connect(**project.cloud) as connection:  # the driver tries again after each timeout
-        replies = [connection.block_storage.post("/volumes", json={"volume": claim("pvc-a")}) for _attempt in range(4)]
+        replies = [connection.block_storage.post("/volumes", json={"volume": claim(name)}) for _attempt in range(4)]
     assert [reply.status_code for reply in replies] == [504, 504, 504, 202]
     project.until(lambda: {volume["status"] for volume in project.volumes()} == {"available"})
     in_use, scaled_down = replies[-1].json()["volume"]["id"], project.volume(**claim("pvc-b"))
@@ -190,11 +192,11 @@ def test_scope_holds_on_a_cloud_that_ignores_filters(stowage, project):
     assert names(stowage.volume_cleanup(**RUTHLESS, name_pattern="ci-*", metadata={"team": "a"})["deleted"]) == ["ci-1"]
 
 
-@pytest.mark.parametrize("path", ["/compute/", "/volumes/detail", "/snapshots", "/attachments"])
+@pytest.mark.parametrize("path", ["/compute/", "/volumes/detail", "/snapshots", "/attachments", "/backups", "/image"])
 def test_everything_stays_when_a_service_fails(stowage, project, path):
-    project.volume("idle")
+    take(project, "snapshot", project.volume("idle"))
     project.inject(method="GET", path=path, status=500)
-    stowage.refusing("cloud_unavailable").volume_cleanup(**RUTHLESS, timeout=6)
+    stowage.refusing("cloud_unavailable").volume_cleanup(**RUTHLESS, cascade=True, timeout=6)
 
 
 def test_approval_deletes_those_ids_that_are_still_orphans(stowage, project):

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import timedelta
 from fnmatch import fnmatchcase
@@ -19,6 +20,7 @@ from ansible_collections.stowage.openstack.plugins.plugin_utils._arguments impor
 from tests.unit.things import NOW, ago, copy, id_of, offer, seeded, server, volume
 
 KINDS = ["duplicate", "failed", "unattached", "stale_attachment", "stuck"]
+PVC = f"pvc-{id_of('claim')}"
 HOLDERS = {
     "running": "in-use",
     "shelved": "reserved",
@@ -37,6 +39,8 @@ class Sketch:
     was_used: bool
     is_protected: bool
     has_snapshot: bool
+    snapshot_is_an_image: bool
+    creation_failed: bool
     project: str
     mark: tuple[str, int] | None
 
@@ -44,13 +48,15 @@ class Sketch:
 rarely = st.sampled_from([False, False, False, True])
 sketches = st.builds(
     Sketch,
-    name=st.sampled_from(["ci-a", "ci-a", "ci-b", "prod"]),
+    name=st.sampled_from(["ci-a", "ci-a", PVC, PVC, "prod"]),
     holder=st.sampled_from([None] * 6 + ["running", *HOLDERS]),
     status=st.sampled_from(["available"] * 4 + ["error", "error", "creating", "awaiting-transfer"]),
     idle_hours=st.sampled_from([100, 100, 90, 23, 0]),
     was_used=rarely,
     is_protected=rarely,
     has_snapshot=rarely,
+    snapshot_is_an_image=st.booleans(),
+    creation_failed=st.booleans(),
     project=st.sampled_from(["mine", "mine", "mine", "theirs"]),
     mark=st.none() | st.tuples(st.sampled_from(KINDS[:3]), st.sampled_from([-1, 1])),
 )
@@ -66,7 +72,7 @@ requests = st.fixed_dictionaries(
 
 class RecklessCloud:
     def __init__(self, drawn):
-        self.rows = {kind: {} for kind in ("volumes", "snapshots", "servers", "attachments")}
+        self.rows = defaultdict(dict)
         self.deleted_servers = set()
         self.writes = []
         for number, sketch in enumerate(drawn):
@@ -86,7 +92,13 @@ class RecklessCloud:
             metadata["stowage:mark"] = mark_for(made, sketch.mark[0], NOW + timedelta(days=sketch.mark[1]))
         self.rows["volumes"][made.id] = made.having(metadata=metadata).json
         if sketch.has_snapshot:
-            self.rows["snapshots"][made.id] = copy(f"of {number}", volume_id=made.id).json
+            self.rows["snapshots"][made.id] = copy(f"of {number}", days=9, volume_id=made.id).json
+        if sketch.snapshot_is_an_image:
+            disks = json.dumps([{"snapshot_id": id_of(f"of {number}")}])
+            self.rows["images"][made.id] = {"id": made.id, "block_device_mapping": disks}
+        if sketch.creation_failed:
+            message = {"resource_uuid": made.id, "event_id": "VOLUME_VOLUME_001_003"}
+            self.rows["messages"][made.id] = message | {"id": made.id, "created_at": made.json["created_at"]}
         if holder in ("running", "shelved", "nova only"):
             self.rows["servers"][holder_id] = server(f"holder {number}", [number]).json
         if HOLDERS.get(holder) == "reserved":
@@ -132,17 +144,18 @@ class RecklessCloud:
 
 
 def kind_of(sketch, drawn):
-    if sketch.was_used:
+    if sketch.was_used or sketch.has_snapshot:
         return "unattached"
-    for other in drawn:
-        created_apart = abs(other.idle_hours + other.was_used - sketch.idle_hours)
-        if (
-            other.holder in ("running", "shelved")
-            and (other.name, other.project) == (sketch.name, sketch.project)
-            and created_apart <= 24
-        ):
+    attached = [
+        other
+        for other in drawn
+        if other.holder in ("running", "shelved") and (other.name, other.project) == (PVC, sketch.project)
+    ]
+    if sketch.name == PVC and len(attached) == 1:
+        twin = attached[0]
+        if abs(twin.idle_hours + twin.was_used - sketch.idle_hours) <= 24 and not twin.has_snapshot:
             return "duplicate"
-    return "failed" if sketch.status == "error" else "unattached"
+    return "failed" if sketch.status == "error" and sketch.creation_failed else "unattached"
 
 
 def may_go(sketch, drawn, request):
@@ -153,7 +166,8 @@ def may_go(sketch, drawn, request):
         and sketch.idle_hours >= 24
         and fnmatchcase(sketch.name, request["name_pattern"])
         and kind in request["kinds"]
-        and (request["cascade"] or not sketch.has_snapshot)
+        and (sketch.name != PVC or kind == "duplicate")
+        and (not sketch.has_snapshot or (request["cascade"] and not sketch.snapshot_is_an_image))
         and (request["grace"] == "0s" or sketch.mark == (kind, -1))
     )
 

@@ -30,7 +30,7 @@ class Glance(Api):
     def __init__(self, transport: Transport) -> None:
         super().__init__(transport, Service.GLANCE)
         self._searches: dict[str, Once[list[Image]]] = {}
-        self.images_by_snapshot = Once(self._list_images_by_snapshot)
+        self.images_by_snapshot = Once(self.list_images_by_snapshot)
         """Maps the id of a volume snapshot to an image that can't boot without it."""
 
     async def find_image(self, name_or_id: str, *, exclude: str | None = None) -> Image | None:
@@ -49,7 +49,8 @@ class Glance(Api):
                 return matches
         return []
 
-    async def _list_images_by_snapshot(self) -> dict[str, Image]:
+    async def list_images_by_snapshot(self) -> dict[str, Image]:
+        """As `images_by_snapshot`, but read afresh."""
         try:
             listings = await asyncio.gather(*(self.rows("/images", "images", query | _PAGE) for query in _WIDER))
         except NotInCatalog:

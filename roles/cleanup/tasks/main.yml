@@ -19,19 +19,11 @@
       register: _cleanup_reported
       when: not _cleanup_acts | bool
 
-    - name: See which of the proposed volumes were used after the report
-      stowage.openstack.volume_info:
-        cloud: "{{ stowage_cloud }}"
-        timeout: "{{ stowage_timeout }}"
-        all_projects: "{{ stowage_cleanup_all_projects | default(omit) }}"
-        volumes: "{{ _cleanup_given_ids }}"
-      register: _cleanup_current
-      when: _cleanup_acts | bool and _cleanup_is_bound | bool and stowage_orphan_summary.as_of is defined
-
     - name: Mark the orphans, and delete those that are due
       stowage.openstack.volume_cleanup:
         volumes: "{{ _cleanup_bound_ids if _cleanup_is_bound | bool else stowage_cleanup_volumes | default(omit) }}"
         kinds: "{{ _cleanup_bound_kinds if _cleanup_is_bound | bool else stowage_cleanup_kinds | default(omit) }}"
+        idle_since: "{{ _cleanup_reported_at if _cleanup_is_bound | bool else '' }}"
         grace: "{{ stowage_cleanup_grace | default(omit) }}"
         max_count: "{{ _cleanup_most }}"
         max_size: "{{ stowage_cleanup_max_size | default(omit) }}"

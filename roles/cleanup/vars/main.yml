@@ -35,16 +35,9 @@ _cleanup_is_bound: "{{ stowage_orphan_ids is defined }}"
 _cleanup_given_ids: "{{ stowage_orphan_ids | default('', true) | string | lower | regex_findall('[0-9a-z-]+') }}"
 _cleanup_given_kinds: "{{ stowage_orphan_kinds | default('', true) | string | regex_findall('[A-Za-z_]+') }}"
 # From ansible-core 2.19 on, the text in AWX's artifact arrives as a datetime.
-_cleanup_reported_at: "{{ (stowage_orphan_summary.as_of | default('') | string)[:19] | replace(' ', 'T') }}Z"
-_cleanup_used_since: >-
-  {{ _cleanup_current.volumes | default([])
-     | selectattr('updated_at')
-     | selectattr('updated_at', 'gt', _cleanup_reported_at)
-     | list }}
+_cleanup_reported_at: "{{ stowage_orphan_summary.as_of | default('') | string }}"
 _cleanup_bound_ids: >-
-  {{ _cleanup_given_ids
-     | select('in', stowage_cleanup_volumes | default(_cleanup_given_ids) | string | lower)
-     | difference(_cleanup_used_since | map(attribute='id') | list) }}
+  {{ _cleanup_given_ids | select('in', stowage_cleanup_volumes | default(_cleanup_given_ids) | string | lower) | list }}
 _cleanup_bound_kinds: >-
   {{ _cleanup_given_kinds | intersect(_cleanup_named_kinds or _cleanup_given_kinds)
      if stowage_orphan_kinds is defined else stowage_cleanup_kinds | default('') }}
@@ -61,5 +54,6 @@ _cleanup_listings:
   Deleted: "{{ _cleanup_swept.deleted | default([]) }}"
   Freed from a deleted server: "{{ _cleanup_swept.repaired | default([]) }}"
   Marked: "{{ _cleanup_swept.marked | default([]) }}"
-  Kept: "{{ _cleanup_swept.kept | default([]) }}"
-  Kept, because they were used after the report: "{{ _cleanup_used_since }}"
+  Kept: "{{ _cleanup_swept.kept | default([]) | rejectattr('reason', 'search', 'than idle_since') | list }}"
+  Kept, because they were used after the report: >-
+    {{ _cleanup_swept.kept | default([]) | selectattr('reason', 'search', 'than idle_since') | list }}

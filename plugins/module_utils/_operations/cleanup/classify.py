@@ -5,26 +5,26 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from ..._cloud.records import AttachmentRecord, Volume
+from ..._cloud.records import AttachmentRecord, Copy, Volume
 from ..._errors import listed
-from ..._metadata import CINDERS_OWN, PREFIX
 from ..attachment.holders import removal
-from ..claim import LOST
+from .last_backup import as_before, is_last_backup, left_by_earlier_run
 from .mark import marked_until
 from .owners import THE_CLOUDS_OWN, owners_of
 from .policy import Policy
+from .proof import Proofs
 from .survey import Survey
 
-_UNTOUCHED = timedelta(minutes=10)
-_RETRY_WINDOW = timedelta(days=1)
 _IDLE_STATES = ("available", "error", "error_extending", "error_restoring", "error_managing")
 _PARKED_STATES = {"awaiting-transfer": "It is being transferred.", "maintenance": "It is being migrated."}
+_NO_MIGRATION = (None, "success", "error")
+# A report gives its time in whole seconds.
+_SECOND = timedelta(seconds=1)
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,12 @@ class Verdict:
     delete_after: datetime | None = None
     stale_records: tuple[AttachmentRecord, ...] = ()
     snapshot_ids: frozenset[str] = frozenset()
+    copied_at: datetime | None = None
+    """The time of its newest snapshot or backup."""
+    has_never_existed: bool = False
+    """Its creation is proven to have failed."""
+    backup: Copy | None = None
+    """What an earlier cleanup began before it was cut short. `volume` is then as that run saw it."""
 
 
 @dataclass(frozen=True)
@@ -55,11 +61,6 @@ def classify(survey: Survey, policy: Policy) -> Iterator[Verdict]:
             yield classifier.verdict(volume)
 
 
-def is_untouched(volume: Volume) -> bool:
-    """Attach and detach move `updated_at`."""
-    return volume.updated_at - volume.created_at <= _UNTOUCHED
-
-
 class _Classifier:
     def __init__(self, survey: Survey, policy: Policy) -> None:
         self._survey = survey
@@ -70,17 +71,18 @@ class _Classifier:
             self._snapshots[snapshot.volume_id].add(snapshot.id)
         parent_of = {snapshot.id: snapshot.volume_id for snapshot in survey.snapshots}
         self._child_of: dict[str | None, str] = {}
-        self._committed: dict[Hashable, str] = {}
-        self._attached_alike: dict[Hashable, list[tuple[datetime, str]]] = defaultdict(list)
         for volume in survey.volumes:
             self._child_of[volume.json.get("source_volid")] = volume.id
             self._child_of[parent_of.get(volume.json.get("snapshot_id") or "")] = volume.id
-            if not volume.is_claim and volume.status != "deleting":
-                self._committed[volume.project_id, volume.name] = volume.id
-            if volume.name and volume.id in self._in_nova and volume.status in ("in-use", "reserved"):
-                self._attached_alike[_likeness(volume)].append((volume.created_at, volume.id))
-        for alike in self._attached_alike.values():
-            alike.sort()
+        self._image_of = {parent_of.get(snapshot): image for snapshot, image in survey.images_by_snapshot.items()}
+        self._last_backups: dict[str, list[Copy]] = defaultdict(list)
+        self._copied_at: dict[str, datetime] = {}
+        for copy in sorted((*survey.snapshots, *(survey.backups or ())), key=lambda copy: copy.created_at):
+            if is_last_backup(copy):
+                self._last_backups[copy.volume_id].append(copy)
+            else:
+                self._copied_at[copy.origin_id] = copy.created_at
+        self._proofs = Proofs(survey)
 
     def is_plainly_in_use(self, volume: Volume) -> bool:
         records = self._survey.records.get(volume.id, ())
@@ -91,23 +93,42 @@ class _Classifier:
         return server is not None and record.volume_id in server.volumes
 
     def verdict(self, volume: Volume) -> Verdict:
-        idle = max(self._survey.now - volume.updated_at, timedelta())
+        now, backup = self._survey.now, None
+        if volume.id in self._last_backups:
+            backup = left_by_earlier_run(volume, self._last_backups[volume.id], now)
+            volume = as_before(volume, backup) if backup else volume
+        copied_at = self._copied_at.get(volume.id)
+        active_at = max(volume.updated_at, copied_at) if copied_at else volume.updated_at
+        idle = max(now - active_at, timedelta())
         records = self._survey.records.get(volume.id, ())
         stale = tuple(record for record in records if record.server_id in self._survey.deleted_server_ids)
         finding = self._find_held(volume, stale) or self._find_idle(volume)
-        if finding.kind is None:
+        kind = finding.kind
+        if kind is None:
             return Verdict(volume, idle, reason=finding.text)
         # What the report only describes needs no safeguard but its age.
-        reason = None if finding.kind == "stuck" else self._safeguard(volume, finding.kind)
-        if not reason and idle < self._policy.min_age:
-            reason = "Its last activity is more recent than min_age."
-        if reason:
+        safeguard = None if kind == "stuck" else self._safeguard(volume, kind)
+        if reason := safeguard or self._recent_activity(active_at, idle):
             return Verdict(volume, idle, reason=reason)
-        if finding.kind not in self._policy.kinds:
-            return Verdict(volume, idle, finding.kind, finding.text, f"Its kind, {finding.kind}, isn't among `kinds`.")
-        snapshot_ids = frozenset(self._snapshots.get(volume.id, ()))
-        until = marked_until(volume, finding.kind)
-        return Verdict(volume, idle, finding.kind, finding.text, None, until, stale, snapshot_ids)
+        if kind not in self._policy.kinds:
+            return Verdict(volume, idle, kind, finding.text, f"Its kind, {kind}, isn't among `kinds`.")
+        return Verdict(
+            volume,
+            idle,
+            kind,
+            finding.text,
+            delete_after=marked_until(volume, kind, copied_at),
+            stale_records=stale,
+            snapshot_ids=frozenset(self._snapshots.get(volume.id, ())),
+            copied_at=copied_at,
+            has_never_existed=self._proofs.of_failure(volume) is not None,
+            backup=backup,
+        )
+
+    def _recent_activity(self, active_at: datetime, idle: timedelta) -> str | None:
+        if self._policy.idle_since and active_at >= self._policy.idle_since + _SECOND:
+            return "Its last activity is more recent than idle_since."
+        return "Its last activity is more recent than min_age." if idle < self._policy.min_age else None
 
     def _find_held(self, volume: Volume, stale: tuple[AttachmentRecord, ...]) -> _Finding | None:
         if stale:
@@ -115,6 +136,9 @@ class _Classifier:
             return _Finding("stale_attachment", f"It is held by server {servers}, whose deletion Nova has on record.")
         if volume.status in _PARKED_STATES:
             return _Finding(None, _PARKED_STATES[volume.status])
+        # An operator sees this, and also the twin that a migration fills. Both volumes may be `available` meanwhile.
+        if volume.json.get("migration_status") not in _NO_MIGRATION:
+            return _Finding(None, _PARKED_STATES["maintenance"])
         records = self._survey.records.get(volume.id, ())
         server = self._in_nova.get(volume.id)
         is_passing = volume.status not in (*_IDLE_STATES, "in-use", "reserved")
@@ -132,25 +156,11 @@ class _Classifier:
         return None
 
     def _find_idle(self, volume: Volume) -> _Finding:
-        if is_untouched(volume):
-            if volume.is_claim and volume.name.endswith(LOST):
-                return _Finding("duplicate", "It lost a race for its name, was withdrawn, and was never used.")
-            if volume.is_claim and (winner := self._committed.get((volume.project_id, volume.name))):
-                return _Finding("duplicate", f"It lost a race for its name to volume {winner}, and was never used.")
-            if twin := self._attached_twin(volume):
-                return _Finding(
-                    "duplicate",
-                    f"It is untouched since its creation, and has the name, source and metadata of attached volume "
-                    f"{twin}, which was created within a day of it.",
-                )
-            if volume.status == "error":
-                return _Finding("failed", "It is in state error, and untouched since its creation.")
+        if evidence := self._proofs.of_duplicate(volume):
+            return _Finding("duplicate", evidence)
+        if evidence := self._proofs.of_failure(volume):
+            return _Finding("failed", evidence)
         return _Finding("unattached", f"No server holds it, and its state is {volume.status}. It may hold data.")
-
-    def _attached_twin(self, volume: Volume) -> str | None:
-        alike = self._attached_alike.get(_likeness(volume), []) if self._attached_alike else []
-        index = bisect_left(alike, (volume.created_at - _RETRY_WINDOW, ""))
-        return alike[index][1] if index < len(alike) and alike[index][0] <= volume.created_at + _RETRY_WINDOW else None
 
     def _safeguard(self, volume: Volume, kind: str) -> str | None:
         owners = owners_of(volume)
@@ -167,20 +177,15 @@ class _Classifier:
             return f"It belongs to group {volume.group_id}."
         if child := self._child_of.get(volume.id):
             return f"Volume {child} was made from it."
-        if (snapshots := self._snapshots.get(volume.id)) and not self._policy.cascade:
+        if not (snapshots := self._snapshots.get(volume.id)):
+            return None
+        if not self._policy.cascade:
             return f"It has snapshots ({len(snapshots)}), and `cascade` is off."
+        if image := self._image_of.get(volume.id):
+            return f"Image {image.id} boots from a snapshot of it."
+        if self._survey.backups is None:
+            return "Its snapshots may be the source of recent backups, which the cloud doesn't let this user list."
         return None
-
-
-def _likeness(volume: Volume) -> Hashable:
-    json = volume.json
-    source = (
-        json.get("snapshot_id"),
-        json.get("source_volid"),
-        (json.get("volume_image_metadata") or {}).get("image_id"),
-    )
-    users = (pair for pair in volume.metadata.items() if not (pair[0].startswith(PREFIX) or pair[0] in CINDERS_OWN))
-    return volume.project_id, volume.name, source, frozenset(users)
 
 
 def _unsticking(volume: Volume, records: Sequence[AttachmentRecord]) -> str:

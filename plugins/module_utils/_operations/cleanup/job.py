@@ -7,8 +7,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ..._cloud.collection import reach
-from ..._cloud.records import Copy, Volume
+from ..._cloud.records import Copy
 from ..._cloud.wire import Json
 from ..._engine.item import Judge
 from ..._engine.job import Job, Plan
@@ -19,26 +18,29 @@ from ..copies.job import CopyJob
 from ..copies.wish import CopyWish
 from ..states import judge_deletion
 from .classify import Verdict
+from .last_backup import description_for, name_for
+from .offspring import Offspring, OffspringWatch
 from .plan import Seen, Step, Sweep, fate, plan_orphan
 
 _VERBS = {"marked": "mark", "deleted": "delete", "repaired": "repair"}
 
 
 class OrphanJob(Job[Seen, Step]):
-    def __init__(self, run: Run, verdict: Verdict, sweep: Sweep) -> None:
+    def __init__(self, run: Run, verdict: Verdict, sweep: Sweep, watch: OffspringWatch) -> None:
         volume = verdict.volume
         self.fate = fate(verdict, sweep)
         super().__init__(run, f"{_VERBS[self.fate]} volume {quoted(volume.name)} ({volume.id})", volume.id)
         self.verdict = verdict
-        self.backup: Copy | None = None
+        self.backup = verdict.backup
         self.has_sent_delete = False
         self._sweep = sweep
+        self._watch = watch
         self._cinder = run.cloud.cinder
         self._records = verdict.stale_records
 
     async def observe(self) -> Seen:
         surveyed = self.verdict.volume
-        seen = Seen(surveyed, self.verdict.snapshot_ids, self._records, self.backup)
+        seen = Seen(surveyed, Offspring(self.verdict.snapshot_ids), self._records, self.backup)
         if self.before is not None and self.fate == "deleted":
             seen = await self._look_closely(seen)
         elif self.before is not None:
@@ -52,15 +54,14 @@ class OrphanJob(Job[Seen, Step]):
             volume = await self._cinder.volumes.get(volume_id)
             if volume is None or volume.status == "deleting":
                 return replace(seen, volume=volume)
-        snapshots = await self._cinder.snapshots.every(
-            volume_id=volume_id, **reach(all_projects=self.run.options["all_projects"])
-        )
+        offspring = await self._watch.offspring_of(volume_id)
+        if self.backup:
+            current = await self._cinder.backups.get(self.backup.id)
+            # A later edit moves a backup's time, which must keep telling when it ended.
+            if current is None or current.status != self.backup.status:
+                self.backup = current
         # The volume last and by itself, so that as little as can be lies between this read and the delete.
-        return replace(
-            seen,
-            snapshot_ids=frozenset(snapshot.id for snapshot in snapshots if snapshot.volume_id == volume_id),
-            volume=await self._cinder.volumes.get_alone(volume_id),
-        )
+        return Seen(await self._cinder.volumes.get_alone(volume_id), offspring, seen.records, self.backup)
 
     def plan(self, seen: Seen) -> Plan[Seen, Step]:
         return plan_orphan(self.verdict, self._sweep, seen)
@@ -68,7 +69,7 @@ class OrphanJob(Job[Seen, Step]):
     async def apply(self, step: Step, seen: Seen) -> Judge[Seen] | None:
         assert seen.volume
         if step.verb == "back up":
-            self.backup = await self._back_up(seen.volume)
+            self.backup = await self._back_up()
             return None
         if step.verb == "mark":
             await self.item.write_unless_gone(self._cinder.set_metadata(seen.volume.id, {MARK: step.subject}))
@@ -78,14 +79,16 @@ class OrphanJob(Job[Seen, Step]):
             self._records = self._records[1:]
             return None
         self.has_sent_delete = True
-        await self.item.write_unless_gone(self._cinder.delete_volume(seen.volume.id, cascade=bool(seen.snapshot_ids)))
+        cascade = bool(seen.offspring.snapshot_ids)
+        await self.item.write_unless_gone(self._cinder.delete_volume(seen.volume.id, cascade=cascade))
         return lambda seen: judge_deletion("volume", seen.volume)
 
-    async def _back_up(self, volume: Volume) -> Copy | None:
-        name = f"before-cleanup-{volume.name[:180] or volume.id}-{self._sweep.now:%Y%m%dT%H%M%SZ}"
-        job = CopyJob(
-            replace(self.run, options={**self.run.options, "wait": True}), CopyWish("backup", name, volume.id)
-        )
+    async def _back_up(self) -> Copy | None:
+        volume = self.verdict.volume
+        running = self.backup if self.backup and self.backup.status == "creating" else None
+        name = running.name if running else name_for(volume, self._sweep.now)
+        wish = CopyWish("backup", name, volume.id, description=description_for(volume))
+        job = CopyJob(replace(self.run, options={**self.run.options, "wait": True}), wish)
         await self.delegate(job)
         return job.copy
 

@@ -22,12 +22,14 @@ from .classify import Verdict, classify
 from .findings import Groups, cut_to_fit, entry_for, largest_first, summarise
 from .job import OrphanJob
 from .mark import timestamp
+from .offspring import OffspringWatch
 from .plan import Sweep, fate, has_changed
 from .policy import KINDS, OPTIONS, SCOPES, Policy, policy_from, prices_from
-from .survey import take_survey
+from .survey import Survey, take_survey
 
 _CLEANUP_OPTIONS: Spec = {
     "grace": {"type": "str", "default": "7d"},
+    "idle_since": {"type": "str"},
     "max_count": {"type": "int", "default": 50},
     "max_size": {"type": "int"},
     "backup_first": {"type": "bool", "default": False},
@@ -41,10 +43,10 @@ async def _report(run: Run) -> Json:
     item = Item(run, "look for orphans")
     if not (found := await item.attempt(_find(run, policy))):
         return {"changed": False, **failure_report([item])}
-    verdicts, now = found
+    verdicts, survey = found
     orphans = [entry_for(verdict, prices) for verdict in verdicts if not verdict.reason]
     kept = [entry_for(verdict, prices) for verdict in verdicts if verdict.reason]
-    return {"changed": False, **_publish(run, orphans, {"orphans": orphans, "kept": kept}, now)}
+    return {"changed": False, **_publish(run, orphans, {"orphans": orphans, "kept": kept}, survey.now)}
 
 
 async def _clean_up(run: Run) -> Json:
@@ -58,16 +60,20 @@ async def _clean_up(run: Run) -> Json:
     item = Item(run, "clean up")
     if not (found := await item.attempt(_find(run, policy))):
         return {"changed": False, **failure_report([item])}
-    verdicts, now = found
+    verdicts, survey = found
+    now = survey.now
     sweep = Sweep(now, grace, options["backup_first"])
     _check_caps(options, [verdict for verdict in verdicts if fate(verdict, sweep) == "deleted"])
-    jobs = {v.volume.id: OrphanJob(run, v, sweep) for v in verdicts if fate(v, sweep) in _ACTED}
+    watch = OffspringWatch(run.cloud, survey, all_projects=options["all_projects"])
+    jobs = {v.volume.id: OrphanJob(run, v, sweep, watch) for v in verdicts if fate(v, sweep) in _ACTED}
     await carry_out(run, list(jobs.values()))
     groups: dict[str, list[Json]] = {name: [] for name in (*_ACTED, "kept")}
     orphans = []
     for verdict in verdicts:
         job = jobs.get(verdict.volume.id)
-        entry = entry_for(verdict, prices) | ({"backup_id": job.backup.id} if job and job.backup else {})
+        entry = entry_for(verdict, prices)
+        if job and job.backup and job.backup.status == "available":
+            entry["backup_id"] = job.backup.id
         outcome = _outcome(job) if job else fate(verdict, sweep)
         if outcome == "marked":
             entry["delete_after"] = timestamp(now + grace)
@@ -78,11 +84,11 @@ async def _clean_up(run: Run) -> Json:
     return result | _publish(run, orphans, groups, now) | ({"diff": _diff(groups)} if run.wants_diff else {})
 
 
-async def _find(run: Run, policy: Policy) -> tuple[list[Verdict], datetime]:
+async def _find(run: Run, policy: Policy) -> tuple[list[Verdict], Survey]:
     options = run.options
     if options["report_dir"]:
         documents.prepare(options["report_dir"])
-    survey = await take_survey(run.cloud, all_projects=options["all_projects"])
+    survey = await take_survey(run.cloud, all_projects=options["all_projects"], cascade=policy.cascade)
     if not options["all_projects"]:
         policy = replace(policy, scope=replace(policy.scope, project_id=await run.cloud.project_id()))
     for name in sorted(SCOPES):
@@ -90,7 +96,7 @@ async def _find(run: Run, policy: Policy) -> tuple[list[Verdict], datetime]:
             run.warn(f"`{name}` is blank, so it selects nothing.")
     if unknown := (policy.scope.ids or frozenset()) - {volume.id for volume in survey.volumes}:
         run.warn(f"These volumes don't exist, or are another project's: {listed(unknown)}.")
-    return largest_first(classify(survey, policy)), survey.now
+    return largest_first(classify(survey, policy)), survey
 
 
 def _check_caps(options: Options, doomed: Sequence[Verdict]) -> None:

@@ -16,17 +16,23 @@ def timestamp(moment: datetime) -> str:
     return f"{moment:%Y-%m-%dT%H:%M:%SZ}"
 
 
-def mark_for(volume: Volume, kind: str, delete_after: datetime) -> str:
-    return json.dumps(_subject(volume, kind) | {"delete_after": timestamp(delete_after)}, separators=(",", ":"))
+def mark_for(volume: Volume, kind: str, delete_after: datetime, copied_at: datetime | None = None) -> str:
+    """`copied_at` is the time of the newest snapshot or backup. Those may leave `updated_at` as it was."""
+    mark = _subject(volume, kind) | {"delete_after": timestamp(delete_after)}
+    if copied_at and copied_at > volume.updated_at:
+        mark["copied_at"] = copied_at.isoformat()
+    return json.dumps(mark, separators=(",", ":"))
 
 
-def marked_until(volume: Volume, kind: str) -> datetime | None:
-    """None without a mark, and for a void one: it is unreadable, a copy, or older than the volume's last use."""
+def marked_until(volume: Volume, kind: str, copied_at: datetime | None = None) -> datetime | None:
+    """None without a mark, and for a void one: it is unreadable, a copy, or older than the volume's last activity."""
     if MARK not in volume.metadata:
         return None
     try:
         mark = json.loads(volume.metadata[MARK])
-        return parse_time(mark["delete_after"]) if _subject(volume, kind).items() <= mark.items() else None
+        known_activity = parse_time(mark["copied_at"]) if "copied_at" in mark else volume.updated_at
+        holds = _subject(volume, kind).items() <= mark.items() and (copied_at is None or copied_at <= known_activity)
+        return parse_time(mark["delete_after"]) if holds else None
     except (ValueError, KeyError, TypeError, AttributeError):
         return None
 

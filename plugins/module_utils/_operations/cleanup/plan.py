@@ -5,18 +5,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from ..._cloud.records import AttachmentRecord, Copy, Volume
 from ..._engine.item import Pending
 from ..._engine.job import FOREVER, Plan
 from ..._metadata import MARK
-from .classify import Verdict, is_untouched
+from .classify import Verdict
 from .mark import mark_for
-
-# Cinder frees a volume just before it calls the backup available.
-_BACKUP_EPILOGUE = timedelta(seconds=2)
+from .offspring import Offspring
 
 
 @dataclass(frozen=True)
@@ -29,11 +27,11 @@ class Sweep:
 @dataclass(frozen=True)
 class Seen:
     volume: Volume | None
-    snapshot_ids: frozenset[str] = frozenset()
+    offspring: Offspring = field(default_factory=Offspring)
     records: tuple[AttachmentRecord, ...] = ()
     """The stale ones that are left."""
     backup: Copy | None = None
-    """This run's own."""
+    """Cleanup's own, from this run or from one that was cut short."""
 
 
 @dataclass(frozen=True)
@@ -69,15 +67,19 @@ def plan_orphan(verdict: Verdict, sweep: Sweep, seen: Seen) -> Plan[Seen, Step]:
         return Plan(replace(seen, records=()), tuple(Step("repair", record.id) for record in seen.records))
     if its_fate == "marked":
         # The mark names the state that was judged, so it is void if the volume has been used since.
-        mark = mark_for(verdict.volume, verdict.kind or "", sweep.now + sweep.grace)
+        mark = mark_for(verdict.volume, verdict.kind or "", sweep.now + sweep.grace, verdict.copied_at)
         is_done = volume.metadata.get(MARK) != verdict.volume.metadata.get(MARK)
         return Plan(seen, () if is_done else (Step("mark", mark),), shelf_life=FOREVER)
     if volume.status == "deleting":
         return Plan(seen, busy=Pending("the volume to be deleted"))
-    if its_fate != "deleted" or has_changed(verdict, seen):
+    is_backing_up = seen.backup is not None and seen.backup.status == "creating"
+    if its_fate != "deleted" or (has_changed(verdict, seen) and not is_backing_up):
         return Plan(seen)
-    backup = (Step("back up", volume.id),) if _needs_backup(verdict, sweep) and not seen.backup else ()
-    return Plan(Seen(None), (*backup, Step("delete", volume.id)), shelf_life=0)
+    is_backed_up = seen.backup is not None and seen.backup.status == "available"
+    steps = [Step("delete", volume.id)]
+    if is_backing_up or (_needs_backup(verdict, sweep) and not is_backed_up):
+        steps.insert(0, Step("back up", volume.id))
+    return Plan(Seen(None), tuple(steps), shelf_life=0)
 
 
 def has_changed(verdict: Verdict, seen: Seen) -> bool:
@@ -85,10 +87,11 @@ def has_changed(verdict: Verdict, seen: Seen) -> bool:
     then, now = verdict.volume, seen.volume
     if now is None:
         return False
-    last_allowed = seen.backup.updated_at + _BACKUP_EPILOGUE if seen.backup else then.updated_at
+    # Cinder frees a volume just before it updates the backup.
+    last_allowed = seen.backup.updated_at if seen.backup else then.updated_at
     return (
         now.updated_at > last_allowed
-        or seen.snapshot_ids != verdict.snapshot_ids
+        or seen.offspring != Offspring(verdict.snapshot_ids)
         or _traits(now, then) != _traits(then, then)
     )
 
@@ -101,4 +104,4 @@ def _traits(volume: Volume, surveyed: Volume) -> tuple[object, ...]:
 
 def _needs_backup(verdict: Verdict, sweep: Sweep) -> bool:
     """A volume whose creation failed has nothing to save."""
-    return sweep.backup_first and not (verdict.volume.status == "error" and is_untouched(verdict.volume))
+    return sweep.backup_first and not verdict.has_never_existed

@@ -10,7 +10,7 @@ import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta, timezone
 from typing import Any
 
 from ..._cloud.records import Volume, is_id
@@ -61,6 +61,7 @@ class Policy:
     min_age: timedelta = timedelta(hours=24)
     included_owners: frozenset[str] = frozenset()
     cascade: bool = False
+    idle_since: datetime | None = None
 
 
 def policy_from(options: Options, default_kinds: tuple[str, ...]) -> Policy:
@@ -79,7 +80,16 @@ def policy_from(options: Options, default_kinds: tuple[str, ...]) -> Policy:
         min_age=duration_of(options, "min_age") or timedelta(),
         included_owners=frozenset(options["include_managed_by"] or ()),
         cascade=options["cascade"],
+        idle_since=_time_from(options["idle_since"]) if options.get("idle_since") else None,
     )
+
+
+def _time_from(text: str) -> datetime:
+    try:
+        moment = datetime.fromisoformat(text.replace("Z", "+00:00"))
+    except ValueError:
+        raise invalid(f"`idle_since` is {quoted(text[:100])}", "give a time such as 2027-01-31T08:00:00Z") from None
+    return moment if moment.tzinfo else moment.replace(tzinfo=timezone.utc)
 
 
 def prices_from(given: Any) -> dict[str, float] | None:

@@ -7,14 +7,23 @@ from __future__ import annotations
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
+from typing import TypeVar
 
+from ..._clock import now
+from ..._cloud.cinder import Cinder
 from ..._cloud.cloud import Cloud
 from ..._cloud.collection import reach
 from ..._cloud.microversions import Feature
-from ..._cloud.records import AttachmentRecord, Copy, Server, Volume, is_id
+from ..._cloud.records import AttachmentRecord, Copy, Image, Server, Volume, is_id, parse_time
+from ..._errors import Code, Failure
+
+T = TypeVar("T")
+
+# The actions in Cinder's messages that belong to a creation: scheduling, copying an image, and the driver's own part.
+_CREATION_EVENTS = ("VOLUME_VOLUME_001_", "VOLUME_VOLUME_005_", "VOLUME_VOLUME_008_")
 
 
 @dataclass(frozen=True)
@@ -29,14 +38,28 @@ class Survey:
     servers: Mapping[str, Server] = field(default_factory=dict)
     deleted_server_ids: frozenset[str] = frozenset()
     """Proven."""
+    backups: Sequence[Copy] | None = ()
+    """None where the cloud's policy hides them."""
+    images_by_snapshot: Mapping[str, Image] = field(default_factory=dict)
+    has_asked_glance: bool = False
+    failed_creations: Mapping[str, datetime] = field(default_factory=dict)
+    """By volume id, when Cinder last reported a failure to create it."""
+    duration: timedelta = timedelta()
+
+    @property
+    def began(self) -> datetime:
+        return self.now - self.duration
 
 
-async def take_survey(cloud: Cloud, *, all_projects: bool) -> Survey:
+async def take_survey(cloud: Cloud, *, all_projects: bool, cascade: bool) -> Survey:
+    """Images matter only with `cascade`, since otherwise no snapshot is deleted."""
+    began = now()
     cinder, nova, query = cloud.cinder, cloud.nova, reach(all_projects=all_projects)
     has_records = (await cinder.offer()).has(Feature.ATTACHMENT_RECORDS)
-    volumes, snapshots, listed_servers, listed_records = await asyncio.gather(
+    volumes, snapshots, backups, listed_servers, listed_records = await asyncio.gather(
         cinder.volumes.every(**query),
         cinder.snapshots.every(**query),
+        _unless_forbidden(cinder.backups.every(**query)),
         nova.servers.every(**query),
         cinder.attachment_records.every(**query) if has_records else asyncio.sleep(0, []),
     )
@@ -50,6 +73,10 @@ async def take_survey(cloud: Cloud, *, all_projects: bool) -> Survey:
     servers |= {server.id: server for server in await asyncio.gather(*map(nova.servers.get, unlisted)) if server}
     missing = [server_id for server_id in unlisted if server_id not in servers]
     proofs = await asyncio.gather(*map(nova.is_proven_deleted, missing))
+    asks_glance = cascade and bool(snapshots)
+    images = await cloud.glance.images_by_snapshot() if asks_glance else {}
+    may_have_failed = any(volume.status == "error" and not volume.json.get("service_uuid") for volume in volumes)
+    failed_creations = await _unless_forbidden(_failed_creations(cinder)) if may_have_failed else None
     return Survey(
         cinder.clouds_time,
         volumes,
@@ -57,4 +84,30 @@ async def take_survey(cloud: Cloud, *, all_projects: bool) -> Survey:
         snapshots,
         servers,
         frozenset(server_id for server_id, is_proven in zip(missing, proofs, strict=True) if is_proven),
+        backups,
+        images,
+        asks_glance,
+        failed_creations or {},
+        timedelta(seconds=now() - began),
     )
+
+
+async def _failed_creations(cinder: Cinder) -> dict[str, datetime]:
+    if not (await cinder.offer()).has(Feature.VOLUME_MESSAGES):
+        return {}
+    rows = await cinder.rows("/messages", "messages", wants=[Feature.VOLUME_MESSAGES, Feature.MESSAGE_FILTERS])
+    return {
+        row["resource_uuid"]: parse_time(row["created_at"])
+        for row in sorted(rows, key=lambda row: str(row["created_at"]))
+        if row.get("resource_uuid") and str(row.get("event_id")).startswith(_CREATION_EVENTS)
+    }
+
+
+async def _unless_forbidden(read: Awaitable[T]) -> T | None:
+    """Some clouds turn a feature off by policy. The classifier keeps the volumes that it then can't judge."""
+    try:
+        return await read
+    except Failure as failure:
+        if failure.code is not Code.FORBIDDEN:
+            raise
+        return None
