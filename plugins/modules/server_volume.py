@@ -40,10 +40,14 @@ options:
     description: A tag that the guest sees in its metadata. It can't change while the volume is attached.
     type: str
   delete_on_termination: &delete_on_termination
-    description: Whether Nova deletes the volume along with the server. For a new attachment it is off unless set.
+    description:
+      - Whether Nova deletes the volume along with the server. For a new attachment it is off unless set.
+      - A protected volume refuses it.
     type: bool
   stop_server:
-    description: With O(state=absent), power the server off before detaching. It stays off.
+    description:
+      - With O(state=absent), power the server off before detaching. It stays off.
+      - A root volume, a locked server and a state in which Nova would refuse all fail before the server is stopped.
     type: bool
     default: false
   attachments:

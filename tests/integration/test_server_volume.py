@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.integration.states import held_by, shelve
+from tests.integration.states import held_by, records, shelve
 
 
 def test_attach_and_detach(stowage, project):
@@ -113,3 +113,66 @@ def test_shelved_server_keeps_its_volume_and_a_detach_never_deletes_it(stowage, 
     stowage.converging.server_volume(server="s", volume="v", state="absent")
     assert project.show_volume(volume)["status"] == "available"
     stowage.converging.server_volume(server="s", volume="v")
+
+
+def boot_from(project, name, root, **body):
+    disk = {"uuid": root, "source_type": "volume", "destination_type": "volume", "boot_index": 0}
+    return project.server(
+        name, **{"imageRef": ""} | body, block_device_mapping_v2=[disk | {"delete_on_termination": True}]
+    )
+
+
+def test_a_root_volume_is_refused_before_anything_changes(stowage, project):
+    root, other = (project.volume(name, imageRef=project.sandbox.image_id) for name in ("root", "bootable data"))
+    server = boot_from(project, "s", root)
+    project.attach(server, other)
+    detach = {"server": "s", "state": "absent", "stop_server": True}
+    for client in (stowage, stowage.check):
+        assert "root disk" in client.refusing("refused").server_volume(**detach, attachments=[other, root])["msg"]
+    stowage.server_volume(**detach, volume=other)
+    shelve(project, server)
+    stowage.refusing("refused").server_volume(server="s", volume=root, state="absent")
+
+
+def test_a_root_volume_is_known_although_its_server_names_an_image(stowage, project):
+    root = project.volume("root", imageRef=project.sandbox.image_id)
+    boot_from(project, "s", root, imageRef=project.sandbox.image_id)
+    stowage.refusing("refused").server_volume(server="s", volume=root, state="absent", stop_server=True)
+
+
+def test_no_server_is_stopped_if_another_in_the_list_cannot_be(stowage, project):
+    servers = project.servers("running", "paused")
+    entries = [{"server": server, "volume": project.volume(server[:8])} for server in servers]
+    for entry in entries:
+        project.attach(entry["server"], entry["volume"])
+    project.server_action(servers[1], {"pause": None}, until="PAUSED")
+    result = stowage.refusing("needs_a_person").server_volume(attachments=entries, state="absent", stop_server=True)
+    assert "unpause" in result["msg"]
+
+
+@pytest.mark.parametrize("is_shared", [False, True])
+def test_a_detach_names_the_record_that_a_failed_migration_left(stowage, project, is_shared):
+    server, volume = project.server("s"), project.volume("v", volume_type="multiattach" if is_shared else "fast")
+    project.attach(server, volume)
+    if is_shared:
+        project.attach(project.server("other"), volume)
+    body = {"attachment": {"volume_uuid": volume, "instance_uuid": server}}
+    leftover = project.api.post("volume", "/attachments", json=body, version="3.27")["attachment"]["id"]
+    project.set_status(volume, "in-use")
+    detach = {"server": server, "volume": "v", "state": "absent"}
+
+    result = stowage.failing("records_disagree").server_volume(**detach)
+    assert result["changed"]
+    assert f"attachment delete {leftover}" in result["msg"]
+    assert leftover in stowage.refusing("records_disagree").server_volume(**detach, stop_server=True)["msg"]
+    project.delete_server(server)
+    stowage.converging.server_volume(**detach)
+    assert server not in {record["instance"] for record in records(project)}
+
+
+def test_a_protected_volume_never_dies_with_its_server(stowage, project):
+    project.server("s")
+    stowage.volume(name="v", size=1, is_protected=True)
+    stowage.refusing("protected").server_volume(server="s", volume="v", delete_on_termination=True)
+    stowage.server_volume(server="s", volume="v")
+    stowage.refusing("protected").server_volume(server="s", volume="v", delete_on_termination=True)

@@ -20,6 +20,16 @@ SHELVED = server(doomed="v", status="SHELVED_OFFLOADED")
 FAILED = Action({"request_id": "r", "message": "Error"})
 RUNNING = Action({"request_id": "r", "events": [{"event": "e", "finish_time": None}]})
 
+STOP = DETACH | {"stop_server": True}
+FROM_VOLUME = server(volumes="vw", image="")
+FROM_IMAGE = server(volumes="vw", image={"id": "i"})
+BOOTABLE = volume(on="s", bootable="true")
+PROTECTED = {"metadata": {"stowage:protected": "yes"}}
+
+
+def devices(v, w=None):
+    return {"devices": {id_of(name): f"/dev/{device}" for name, device in (("v", v), ("w", w)) if device}}
+
 
 def seen(on, found, *holders, nova="2.104", **fields):
     return Seen(on, Named(found), offer(nova), Holds(holders), **fields)
@@ -69,6 +79,37 @@ def shared(**fields):
         ({"tag": "t"}, seen(server(status="SHELVED_OFFLOADED"), volume()), "needs_a_person"),
         ({"delete_on_termination": False}, seen(EMPTY, volume(), nova="2.25"), "Attach"),
         ({"delete_on_termination": True}, seen(LISTING, volume(on="s")), "SetDeleteFlag"),
+        ({"delete_on_termination": True}, seen(EMPTY, volume(**PROTECTED)), "protected"),
+        ({"delete_on_termination": True}, seen(LISTING, volume(on="s", **PROTECTED)), "protected"),
+        ({"delete_on_termination": False}, seen(server(doomed="v"), volume(on="s", **PROTECTED)), "SetDeleteFlag"),
+        (DETACH, seen(FROM_VOLUME, volume(on="s"), **devices("vda", "vdb")), "refused"),
+        (DETACH, seen(FROM_VOLUME, volume(on="s"), **devices("vdc")), "refused"),
+        (DETACH, seen(SHELVED.having(image=""), volume(status="reserved"), **devices("sda")), "refused"),
+        (DETACH, seen(FROM_VOLUME, BOOTABLE, **devices("vda", "hda")), "Detach"),
+        (STOP, seen(FROM_VOLUME, BOOTABLE, **devices("vda", "hda")), "refused"),
+        (STOP, seen(FROM_VOLUME, volume(on="s"), **devices("sda", "vda")), "StopServer Detach"),
+        (STOP, seen(FROM_VOLUME, BOOTABLE, **devices("vdb", "vda")), "StopServer Detach"),
+        (STOP, seen(FROM_VOLUME, BOOTABLE, **devices("vdb", "vdc")), "refused"),
+        (STOP, seen(FROM_IMAGE, BOOTABLE, **devices("vdb", "vdc")), "StopServer Detach"),
+        (STOP, seen(FROM_IMAGE, BOOTABLE, **devices("vda", "vdb")), "refused"),
+        *(
+            (
+                STOP,
+                seen(
+                    FROM_VOLUME.having(**{"OS-EXT-SRV-ATTR:root_device_name": root}), BOOTABLE, **devices("vda", "hda")
+                ),
+                expected,
+            )
+            for root, expected in (("/dev/vda", "refused"), ("/dev/hda", "StopServer Detach"))
+        ),
+        *(
+            (STOP, seen(LISTING.having(status=status), volume(on="s")), "needs_a_person")
+            for status in ("PAUSED", "SUSPENDED", "RESCUE", "VERIFY_RESIZE")
+        ),
+        (STOP, seen(LISTING.having(locked=True), volume(on="s")), "server_locked"),
+        (STOP, seen(LISTING, volume(on="s", status="error")), "resource_error"),
+        (STOP, seen(LISTING, volume(on="s", status="backing-up")), "wait StopServer Detach"),
+        (DETACH, seen(EMPTY, shared(on="o"), holder("reserved", name="s")), "doubt:records_disagree Detach"),
         (DETACH, seen(EMPTY, volume(on="o")), ""),
         (DETACH, seen(LISTING, volume(on="s")), "Detach"),
         (DETACH, seen(LISTING, shared(on="s", status="attaching")), "wait Detach"),

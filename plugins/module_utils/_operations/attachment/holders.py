@@ -32,16 +32,26 @@ class Holds:
     shows_reservations: bool = True
 
 
-async def observe_holds(cloud: Cloud, volume: Volume) -> Holds:
+async def observe_holds(cloud: Cloud, volume: Volume, *, by_server: str | None = None) -> Holds:
+    """`by_server` gives that server's holds alone, but also those that the volume's status doesn't reveal."""
+
     async def holder(record: AttachmentRecord) -> Holder:
         if not is_id(record.server_id):
             return Holder(record)
         server = await cloud.nova.servers.get(record.server_id)
         return Holder(record, server, is_deleted=not server and await cloud.nova.is_proven_deleted(record.server_id))
 
-    holders = [await holder(record) for record in await cloud.cinder.records_of(volume)]
-    # Before Queens, Nova reserved volumes without making a record.
     nova, cinder = await cloud.nova.offer(), await cloud.cinder.offer()
+    if by_server and cinder.has(Feature.ATTACHMENT_RECORDS):
+        records = await cloud.cinder.attachment_records.where("volume_id", volume.id)
+    else:
+        records = await cloud.cinder.records_of(volume)
+    holders = [
+        await holder(record)
+        for record in records
+        if record.status != "detached" and by_server in (None, record.server_id)
+    ]
+    # Before Queens, Nova reserved volumes without making a record.
     return Holds(tuple(holders), nova.has(Feature.MULTIATTACH) and cinder.has(Feature.ATTACHMENT_RECORDS))
 
 
@@ -49,11 +59,13 @@ def removal(record_id: str) -> str:
     return f"run `openstack --os-volume-api-version 3.27 volume attachment delete {record_id}`"
 
 
-def only_in_cinder(server: Server, volume: Volume, record_ids: str) -> Failure:
+def only_in_cinder(server: Server, volume: Volume, *record_ids: str) -> Failure:
+    removals = " and ".join(map(removal, record_ids or ["ID"]))
     return Failure(
         Code.RECORDS_DISAGREE,
-        f"Cinder has volume {volume.id} held by server {server.id}, but Nova doesn't list it there",
-        f"make sure that the guest has no such disk, then {removal(record_ids)}",
+        f"Cinder has volume {volume.id} held by server {server.id}, but Nova doesn't list it there; "
+        f"the volume stays {volume.status}",
+        f"make sure that the guest has no such disk, then {removals}",
     )
 
 

@@ -11,8 +11,9 @@ from dataclasses import replace
 from datetime import datetime
 
 from ..._clock import now
+from ..._cloud.api import path_of
 from ..._cloud.microversions import Feature
-from ..._cloud.records import Server, Volume
+from ..._cloud.records import Server, Volume, is_id
 from ..._cloud.wire import Json
 from ..._engine.item import Judge
 from ..._engine.job import Job
@@ -22,6 +23,7 @@ from ..._metadata import MARK
 from ..lookup import Named, find_volume
 from .holders import is_contested, observe_holds
 from .plan import AttachmentPlan, plan_attachment
+from .root import may_be_root
 from .steps import (
     IN_TRANSIT,
     Attach,
@@ -72,7 +74,14 @@ class AttachmentJob(Job[Seen, Step]):
         if self._named_by_nova:
             seen = replace(seen, named_by_nova=await self._nova.servers.get(self._named_by_nova))
         if self._needs_the_holders(seen, volume):
-            seen = replace(seen, holds=await observe_holds(self.cloud, volume))
+            seen = replace(seen, holds=await observe_holds(self.cloud, volume, by_server=self._detached_from(server)))
+        if (
+            server
+            and seen.nova_lists
+            and not (self.wish.is_present or self._request_id)
+            and may_be_root(server, volume)
+        ):
+            seen = replace(seen, devices=await self._devices_of(server))
         if server and seen.is_attached and self.wish.tag and self.wish.is_present:
             seen = await self._with_tag(seen, server, volume)
         return seen
@@ -104,7 +113,21 @@ class AttachmentJob(Job[Seen, Step]):
             return False
         if self.wish.is_present:
             return seen.cinder_lists or (is_contested(volume) and not self._request_id)
-        return seen.cinder_lists or seen.server is None or (volume.status in IN_TRANSIT and not self._request_id)
+        # A failed live migration leaves a second record, which outlasts the detach. On a shared volume, the other
+        # servers' attachments hide it from the status.
+        is_accounted_for = volume.status == "available" or (volume.status == "in-use" and not volume.is_multiattach)
+        return seen.cinder_lists or seen.server is None or not is_accounted_for
+
+    def _detached_from(self, server: Server | None) -> str | None:
+        if self.wish.is_present:
+            return None
+        if server:
+            return server.id
+        return self.wish.server.lower() if is_id(self.wish.server) else None
+
+    async def _devices_of(self, server: Server) -> dict[str, str]:
+        rows = await self._nova.show(path_of("servers", server.id, "os-volume_attachments"), None)
+        return {row["volumeId"]: row.get("device") or "" for row in (rows or {}).get("volumeAttachments", ())}
 
     async def _with_tag(self, seen: Seen, server: Server, volume: Volume) -> Seen:
         if self._request_id:

@@ -16,6 +16,7 @@ from ..._metadata import MARK
 from ..lookup import Named, assumed, not_found
 from ..states import refuse_if_in_error, refuse_if_server_is_unfit, until_server_is_idle
 from .holders import Holds, removal, until_attachable
+from .root import is_root, looks_like_root
 from .steps import (
     IN_TRANSIT,
     Attach,
@@ -34,6 +35,8 @@ from .steps import (
 AttachmentPlan = Plan[Seen, Step]
 
 _SHELVED = ("SHELVED", "SHELVED_OFFLOADED")
+# Nova stops only a server that is active or in error.
+_CURES_BEFORE_A_STOP = {"PAUSED": "unpause it", "VERIFY_RESIZE": "confirm or revert its resize"}
 
 
 def plan_attachment(wish: AttachmentWish, seen: Seen, *, is_check: bool = False) -> AttachmentPlan:
@@ -49,6 +52,7 @@ def plan_attachment(wish: AttachmentWish, seen: Seen, *, is_check: bool = False)
     if volume is None:
         return Plan(seen, assumption=assumed("volume", wish.volume, is_check=is_check))
     refuse_if_in_error("volume", volume)
+    _refuse_to_endanger(wish, volume)
     unmark = (ClearMark(),) if MARK in volume.metadata else ()
     if seen.is_attached and volume.status != "detaching":  # on a shared volume too, that may be this server's
         return _plan_update(wish, seen, unmark)
@@ -64,7 +68,15 @@ def plan_attachment(wish: AttachmentWish, seen: Seen, *, is_check: bool = False)
     server_is_busy, volume_is_busy = until_server_is_idle(server), until_attachable(volume, seen.holds, server.id)
     if not volume_is_busy and seen.named_by_nova and volume.id in seen.named_by_nova.volumes:
         volume_is_busy = Pending("Nova to drop its record on another server", only_in_nova(seen.named_by_nova, volume))
-    return Plan(after, (*unmark, attach), server_is_busy or volume_is_busy, shelf_life=FOREVER)
+    plan = Plan(after, (*unmark, attach), server_is_busy or volume_is_busy)
+    # Nova checks everything but the protection.
+    return plan if wish.delete_on_termination else replace(plan, shelf_life=FOREVER)
+
+
+def _refuse_to_endanger(wish: AttachmentWish, volume: Volume) -> None:
+    if wish.delete_on_termination and volume.is_protected:
+        cause = f"volume {volume.id} is protected, and `delete_on_termination` would let Nova delete it"
+        raise Failure(Code.PROTECTED, cause, "leave that option out, or first set `is_protected: false`")
 
 
 def _features(wish: AttachmentWish, volume: Volume) -> tuple[Feature, ...]:
@@ -107,12 +119,14 @@ def _plan_detach(wish: AttachmentWish, seen: Seen, server: Server, volume: Volum
     after = _having(seen, is_attached=False, dies_with_server=False, wish=wish)
     steps: list[Step] = []
     if wish.stop_server and server.status not in ("SHUTOFF", *_SHELVED):
+        _refuse_unless_it_can_be_stopped(server)
         steps.append(StopServer())
     elif seen.is_attached:
         refuse_if_server_is_unfit(server)
     if server.status in _SHELVED and seen.dies_with_server:
         _refuse_unless_flag_can_be_cleared(seen, server)
         steps.append(SetDeleteFlag(False))
+    _refuse_if_root(seen, server, volume, may_try=not steps)
     steps.append(Detach())
     if not seen.is_attached:
         return Plan(after, tuple(steps), _until_they_agree(seen, server, volume))
@@ -120,6 +134,26 @@ def _plan_detach(wish: AttachmentWish, seen: Seen, server: Server, volume: Volum
     is_ready = volume.status == "in-use" or (server.is_offloaded and volume.status == "reserved")
     volume_is_busy = None if is_ready else Pending(f"the volume to leave state {volume.status}")
     return Plan(after, tuple(steps), until_server_is_idle(server) or volume_is_busy)
+
+
+def _refuse_unless_it_can_be_stopped(server: Server) -> None:
+    if server.task or server.status == "ERROR":
+        return
+    refuse_if_server_is_unfit(server)
+    if cure := _CURES_BEFORE_A_STOP.get(server.status):
+        cause = f"server {server.id} is in state {server.status}, in which Nova doesn't stop it"
+        raise Failure(Code.NEEDS_A_PERSON, cause, f"{cure}, or leave out `stop_server`")
+
+
+def _refuse_if_root(seen: Seen, server: Server, volume: Volume, *, may_try: bool) -> None:
+    """In doubt Nova may be the judge, but only if nothing has to be changed before it is asked."""
+    if is_root(server, volume, seen.devices):
+        cause = f"volume {volume.id} is the root disk of server {server.id}, which Nova never detaches"
+        raise Failure(Code.REFUSED, cause, "clone the volume, or delete the server with `delete_on_termination` off")
+    if not may_try and looks_like_root(server, volume, seen.devices):
+        cause = f"volume {volume.id} seems to be the root disk of server {server.id}, which Nova never detaches"
+        first = "set `delete_on_termination: false`" if server.status in _SHELVED else "stop the server"
+        raise Failure(Code.REFUSED, cause, f"if it isn't, {first} first and run the task again")
 
 
 def _refuse_unless_flag_can_be_cleared(seen: Seen, server: Server) -> None:

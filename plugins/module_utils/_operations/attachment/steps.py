@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ..._cloud.microversions import Feature, Offer
@@ -42,6 +43,8 @@ class Seen:
     """The server that Nova, in refusing this run's attach, said has the volume."""
     action: Action | None = None
     """For this run's last request."""
+    devices: Mapping[str, str] = field(default_factory=dict)
+    """Of the server's volumes, by id. They are read only if the volume to detach may be the root."""
 
     @property
     def volume(self) -> Volume | None:
@@ -161,7 +164,7 @@ def disagreement(seen: Seen) -> Failure:
     if seen.nova_lists:
         return only_in_nova(seen.server, seen.volume)
     ids = [holder.record.id for holder in seen.holds.holders if holder.record.server_id == seen.server.id]
-    return only_in_cinder(seen.server, seen.volume, listed(ids))
+    return only_in_cinder(seen.server, seen.volume, *ids)
 
 
 def only_in_nova(server: Server, volume: Volume) -> Failure:

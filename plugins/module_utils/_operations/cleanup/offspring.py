@@ -44,24 +44,26 @@ class OffspringWatch:
         self._survey = survey
         self._reach = reach(all_projects=all_projects)
         self._known_backups = {backup.id for backup in survey.backups or ()}
-        self._asked: list[asyncio.Future[list[Copy]]] = []
+        self._listings: set[asyncio.Future[list[Copy]]] = set()
         self._next_look: asyncio.Future[set[str | None]] | None = None
 
     async def offspring_of(self, volume_id: str) -> Offspring:
         listing = asyncio.ensure_future(self._cloud.cinder.snapshots.every(volume_id=volume_id, **self._reach))
-        self._asked.append(listing)
+        self._listings.add(listing)
+        listing.add_done_callback(self._listings.discard)
+        snapshots = await listing
         if self._next_look is None:
             self._next_look = asyncio.ensure_future(self._look_at_sources())
         # One volume's timeout must not cancel the look for the others.
-        snapshots, sources = await asyncio.gather(listing, asyncio.shield(self._next_look))
+        sources = await asyncio.shield(self._next_look)
         snapshot_ids = frozenset(snapshot.id for snapshot in snapshots if snapshot.volume_id == volume_id)
         return Offspring(snapshot_ids, not sources.isdisjoint({volume_id, *snapshot_ids}))
 
     async def _look_at_sources(self) -> set[str | None]:
         """The ids of the volumes and snapshots that something was made from."""
-        # Waiting for the first askers lets more of them join, and brings the look closer to their deletes.
-        await asyncio.wait(self._asked, timeout=_LONGEST_HOLD_UP)
-        self._asked, self._next_look = [], None
+        if self._listings:  # these volumes are about to ask too
+            await asyncio.wait(self._listings, timeout=_LONGEST_HOLD_UP)
+        self._next_look = None
         volumes, backups, images = await asyncio.gather(
             self._newest(VOLUMES),
             self._newest(BACKUPS) if self._survey.backups is not None else asyncio.sleep(0, []),
