@@ -205,6 +205,24 @@ def test_a_rerun_waits_for_a_running_backup_and_repeats_a_failed_one(stowage, pr
     assert (statuses.pop(deleted["backup_id"]), list(statuses.values())) == ("available", ["error"])
 
 
+def test_a_rerun_settles_the_name_of_a_backup_that_is_still_a_claim(stowage, project):
+    volume = old_volume(project, "v")
+    project.inject(method="PUT", path="/backups/", status=403, body={"forbidden": {"message": "Not now."}})
+    stowage.failing("forbidden").volume_cleanup(**WITH_BACKUP)
+    project.heal()
+    (backup,) = project.until(lambda: [each for each in copies(project, "backup") if each["status"] == "available"])
+    for resource in (volume, backup["id"]):
+        project.age(resource, hours=1)
+    assert stowage.volume_cleanup(**WITH_BACKUP)["deleted"][0]["backup_id"] == backup["id"]
+    assert [each["description"][:23] for each in copies(project, "backup")] == ["Taken by volume_cleanup"]
+
+
+def test_a_cell_that_is_down_stops_the_cleanup(stowage, project):
+    project.volume("idle")
+    project.inject(path="/servers$", edit_reply=lambda page: page["servers"].append({"id": "x", "status": "UNKNOWN"}))
+    assert "cell" in stowage.refusing("cloud_unavailable").volume_cleanup(**RUTHLESS)["msg"]
+
+
 def test_a_rerun_trusts_no_backup_that_is_outdated_or_gone(stowage, project):
     server = project.server("s")
     used, unsaved = old_volume(project, "used"), old_volume(project, "unsaved")

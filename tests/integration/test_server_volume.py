@@ -176,3 +176,10 @@ def test_a_protected_volume_never_dies_with_its_server(stowage, project):
     stowage.refusing("protected").server_volume(server="s", volume="v", delete_on_termination=True)
     stowage.server_volume(server="s", volume="v")
     stowage.refusing("protected").server_volume(server="s", volume="v", delete_on_termination=True)
+
+
+def test_a_dead_claim_is_attached_by_name_and_stops_being_one(stowage, project):
+    server, volume = project.server("s"), project.volume("v", metadata={"stowage:claim": "t"})
+    project.age(volume, days=1)
+    stowage.converging.server_volume(server="s", volume="v", timeout=30)
+    assert (held_by(project, volume), project.show_volume(volume)["metadata"]) == ({server}, {})

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from ansible_collections.stowage.openstack.plugins.module_utils._cloud.records import AttachmentRecord, Image
+from ansible_collections.stowage.openstack.plugins.module_utils._cloud.records import AttachmentRecord, Image, claimed
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.cleanup.classify import classify
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.cleanup.last_backup import description_for
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.cleanup.mark import mark_for, marked_until
@@ -22,6 +22,7 @@ SNAPSHOT = copy("c", days=9, volume_id=id_of("v"))
 SCRATCH = volume(snapshot_id="x", metadata={"stowage:scratch": "x"}).having(name="stowage:scratch-x")
 JUDGED = volume(updated_at=ago(days=20))
 LAST_BACKUP = copy("b", volume_id=id_of("v"), description=description_for(JUDGED), updated_at=ago(seconds=0))
+CLAIMED_BACKUP = LAST_BACKUP.having(description=claimed(LAST_BACKUP.description, "0" * 32))
 
 
 def verdict_on(subject, *others, servers=(), reserved_by=(), deleted=(), snapshots=(), facts=None, **policy):
@@ -105,6 +106,8 @@ def case(expected, subject, *others, **context):
         case("duplicate", CLAIM, WINNER),
         case("duplicate", CLAIM.having(name="v~lost")),
         case("duplicate", SCRATCH),
+        case("may still need", SCRATCH, backups=[copy("b", days=2, volume_id=SCRATCH.id, status="creating")]),
+        case("migrated", volume(description=f"migration src for {TWIN.id}")),
         case("unattached", SCRATCH.having(snapshot_id=None)),
         case("unattached", CLAIM),
         case("unattached", CLAIM, WINNER.having(created_at=ago(days=30, seconds=-1))),
@@ -127,6 +130,8 @@ def case(expected, subject, *others, **context):
             volume(status="backing-up"),
             backups=[LAST_BACKUP.having(status="creating", created_at=ago(days=2))],
         ),
+        case("unattached", volume(updated_at=ago(seconds=1)), backups=[CLAIMED_BACKUP]),
+        case("more recent", volume(updated_at=ago(seconds=1)), backups=[CLAIMED_BACKUP.having(name="b~lost")]),
         case("more recent", volume(updated_at=ago(seconds=-0.1)), backups=[LAST_BACKUP]),
         case("more recent", volume(updated_at=ago(minutes=5)), backups=[LAST_BACKUP]),
         case("more recent", volume(updated_at=ago(seconds=1)), backups=[LAST_BACKUP.having(description="mine now")]),

@@ -94,11 +94,13 @@ def _until_it_lets_go(holder: Holder, volume: Volume, own_id: str | None) -> Pen
     record, server = holder.record, holder.server
     waiting_for = "another attach of the volume"
     if holder.is_deleted:
-        raise Failure(
+        stale = Failure(
             Code.STALE_ATTACHMENT,
             f"volume {volume.id} is still held by server {record.server_id}, which was deleted",
             f"free it with server_volume, `state: absent` and `server: {record.server_id}`",
         )
+        # The volume was read before Nova was asked, so the deletion may have freed it meanwhile.
+        return Pending("Cinder to free the volume from a deleted server", stale, patience=1)
     if server is None and record.status == "attached":
         cause = (
             f"volume {volume.id} is attached to {record.server_id or 'a host'}, which Nova doesn't show this project"

@@ -19,8 +19,7 @@ from ..._engine.item import Judge
 from ..._engine.job import Job
 from ..._engine.run import Run
 from ..._errors import Code, Failure, Missing, Passing, quoted
-from ..._metadata import MARK
-from ..lookup import Named, find_volume
+from ..lookup import Named, VolumeFinder
 from .holders import is_contested, observe_holds
 from .plan import AttachmentPlan, plan_attachment
 from .root import may_be_root
@@ -28,8 +27,8 @@ from .steps import (
     IN_TRANSIT,
     Attach,
     AttachmentWish,
-    ClearMark,
     Detach,
+    RemoveKey,
     RemoveRecord,
     Seen,
     SetDeleteFlag,
@@ -55,6 +54,7 @@ class AttachmentJob(Job[Seen, Step]):
         self.wish = wish
         self._expected = expected if expected and not expected.id else None
         self._nova, self._cinder = run.cloud.nova, run.cloud.cinder
+        self._volume = VolumeFinder(self._cinder)
         self._request_id: str | None = None
         self._named_by_nova: str | None = None
         self._sent_at = 0.0
@@ -87,7 +87,7 @@ class AttachmentJob(Job[Seen, Step]):
         return seen
 
     async def _read_both(self) -> tuple[Server | None, Named]:
-        finding_volume = find_volume(self._cinder, self.item.ids.get("volume_id", self.wish.volume))
+        finding_volume = self._volume.find(self.item.ids.get("volume_id", self.wish.volume))
         server = self.seen.server if self.seen else None
         if not (server and self._request_id and now() - self._sent_at < _TRUSTED_TRANSIT):
             return await asyncio.gather(self._find_server(), finding_volume)
@@ -145,8 +145,8 @@ class AttachmentJob(Job[Seen, Step]):
         server_id, volume = self.item.ids.get("server_id", ""), seen.volume
         self._request_id = None
         match step:
-            case ClearMark():
-                await self.item.write_unless_gone(self._cinder.remove_metadata(volume, MARK))
+            case RemoveKey(key):
+                await self.item.write_unless_gone(self._cinder.remove_metadata(volume, key))
             case RemoveRecord(record):
                 await self.item.write_unless_gone(self._cinder.remove_record(record))
             case SetDeleteFlag(value):

@@ -12,7 +12,7 @@ from ..._cloud.records import Server, Volume, is_id
 from ..._engine.item import Pending
 from ..._engine.job import FOREVER, Plan
 from ..._errors import Code, Failure, listed, quoted
-from ..._metadata import MARK
+from ..._metadata import CLAIM, MARK
 from ..lookup import Named, assumed, not_found
 from ..states import refuse_if_in_error, refuse_if_server_is_unfit, until_server_is_idle
 from .holders import Holds, removal, until_attachable
@@ -21,8 +21,8 @@ from .steps import (
     IN_TRANSIT,
     Attach,
     AttachmentWish,
-    ClearMark,
     Detach,
+    RemoveKey,
     RemoveRecord,
     Seen,
     SetDeleteFlag,
@@ -53,7 +53,8 @@ def plan_attachment(wish: AttachmentWish, seen: Seen, *, is_check: bool = False)
         return Plan(seen, assumption=assumed("volume", wish.volume, is_check=is_check))
     refuse_if_in_error("volume", volume)
     _refuse_to_endanger(wish, volume)
-    unmark = (ClearMark(),) if MARK in volume.metadata else ()
+    # Either key would let a cleanup take the volume for surplus.
+    unmark = tuple(RemoveKey(key) for key in (MARK, CLAIM) if key in volume.metadata)
     if seen.is_attached and volume.status != "detaching":  # on a shared volume too, that may be this server's
         return _plan_update(wish, seen, unmark)
     after = _having(seen, is_attached=True, dies_with_server=bool(wish.delete_on_termination), wish=wish)
@@ -68,7 +69,7 @@ def plan_attachment(wish: AttachmentWish, seen: Seen, *, is_check: bool = False)
     server_is_busy, volume_is_busy = until_server_is_idle(server), until_attachable(volume, seen.holds, server.id)
     if not volume_is_busy and seen.named_by_nova and volume.id in seen.named_by_nova.volumes:
         volume_is_busy = Pending("Nova to drop its record on another server", only_in_nova(seen.named_by_nova, volume))
-    plan = Plan(after, (*unmark, attach), server_is_busy or volume_is_busy)
+    plan: AttachmentPlan = Plan(after, (*unmark, attach), server_is_busy or volume_is_busy)
     # Nova checks everything but the protection.
     return plan if wish.delete_on_termination else replace(plan, shelf_life=FOREVER)
 

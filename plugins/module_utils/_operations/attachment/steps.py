@@ -91,9 +91,11 @@ class SetDeleteFlag:
 
 
 @dataclass(frozen=True)
-class ClearMark:
+class RemoveKey:
+    key: str
+
     def __str__(self) -> str:
-        return "clear its mark for cleanup"
+        return f"remove {self.key} from its metadata"
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,7 @@ class RemoveRecord:
         return f"remove attachment record {self.record.id}"
 
 
-Step = Attach | Detach | SetDeleteFlag | ClearMark | StopServer | RemoveRecord
+Step = Attach | Detach | SetDeleteFlag | RemoveKey | StopServer | RemoveRecord
 
 
 def judge_attach(seen: Seen) -> Pending | None:

@@ -13,6 +13,7 @@ from datetime import datetime, timedelta
 from ..._cloud.records import AttachmentRecord, Copy, Volume
 from ..._errors import listed
 from ..attachment.holders import removal
+from ..copies.scratch import is_spent
 from .last_backup import as_before, is_last_backup, left_by_earlier_run
 from .mark import marked_until
 from .owners import THE_CLOUDS_OWN, owners_of
@@ -22,7 +23,7 @@ from .survey import Survey
 
 _IDLE_STATES = ("available", "error", "error_extending", "error_restoring", "error_managing")
 _PARKED_STATES = {"awaiting-transfer": "It is being transferred.", "maintenance": "It is being migrated."}
-_NO_MIGRATION = (None, "success", "error")
+_NO_MIGRATION = ("", "success", "error")
 # A report gives its time in whole seconds.
 _SECOND = timedelta(seconds=1)
 
@@ -75,12 +76,12 @@ class _Classifier:
             self._child_of[volume.json.get("source_volid")] = volume.id
             self._child_of[parent_of.get(volume.json.get("snapshot_id") or "")] = volume.id
         self._image_of = {parent_of.get(snapshot): image for snapshot, image in survey.images_by_snapshot.items()}
-        self._last_backups: dict[str, list[Copy]] = defaultdict(list)
+        self._backups_of: dict[str, list[Copy]] = defaultdict(list)
+        for backup in survey.backups or ():
+            self._backups_of[backup.volume_id].append(backup)
         self._copied_at: dict[str, datetime] = {}
         for copy in sorted((*survey.snapshots, *(survey.backups or ())), key=lambda copy: copy.created_at):
-            if is_last_backup(copy):
-                self._last_backups[copy.volume_id].append(copy)
-            else:
+            if not is_last_backup(copy):
                 self._copied_at[copy.origin_id] = copy.created_at
         self._proofs = Proofs(survey)
 
@@ -93,10 +94,9 @@ class _Classifier:
         return server is not None and record.volume_id in server.volumes
 
     def verdict(self, volume: Volume) -> Verdict:
-        now, backup = self._survey.now, None
-        if volume.id in self._last_backups:
-            backup = left_by_earlier_run(volume, self._last_backups[volume.id], now)
-            volume = as_before(volume, backup) if backup else volume
+        now, backups = self._survey.now, self._backups_of.get(volume.id)
+        backup = left_by_earlier_run(volume, filter(is_last_backup, backups), now) if backups else None
+        volume = as_before(volume, backup) if backup else volume
         copied_at = self._copied_at.get(volume.id)
         active_at = max(volume.updated_at, copied_at) if copied_at else volume.updated_at
         idle = max(now - active_at, timedelta())
@@ -136,8 +136,8 @@ class _Classifier:
             return _Finding("stale_attachment", f"It is held by server {servers}, whose deletion Nova has on record.")
         if volume.status in _PARKED_STATES:
             return _Finding(None, _PARKED_STATES[volume.status])
-        # An operator sees this, and also the twin that a migration fills. Both volumes may be `available` meanwhile.
-        if volume.json.get("migration_status") not in _NO_MIGRATION:
+        # A migration may leave both the volume and its twin `available`.
+        if volume.is_shadow or volume.migration not in _NO_MIGRATION:
             return _Finding(None, _PARKED_STATES["maintenance"])
         records = self._survey.records.get(volume.id, ())
         server = self._in_nova.get(volume.id)
@@ -156,6 +156,10 @@ class _Classifier:
         return None
 
     def _find_idle(self, volume: Volume) -> _Finding:
+        if volume.is_scratch:
+            if is_spent(volume, self._backups_of[volume.id], self._survey.now, is_spare=False):
+                return _Finding("duplicate", "It is a temporary clone of a snapshot, which a backup left behind.")
+            return _Finding(None, "It is a temporary clone of a snapshot, which a backup may still need.")
         if evidence := self._proofs.of_duplicate(volume):
             return _Finding("duplicate", evidence)
         if evidence := self._proofs.of_failure(volume):

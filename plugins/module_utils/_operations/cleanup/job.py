@@ -18,7 +18,7 @@ from ..copies.job import CopyJob
 from ..copies.wish import CopyWish
 from ..states import judge_deletion
 from .classify import Verdict
-from .last_backup import description_for, name_for
+from .last_backup import description_for, is_unfinished, name_for
 from .offspring import Offspring, OffspringWatch
 from .plan import Seen, Step, Sweep, fate, plan_orphan
 
@@ -66,6 +66,9 @@ class OrphanJob(Job[Seen, Step]):
     def plan(self, seen: Seen) -> Plan[Seen, Step]:
         return plan_orphan(self.verdict, self._sweep, seen)
 
+    def moves_data(self, seen: Seen) -> bool:
+        return any(step.verb == "back up" for step in self.plan(seen).steps)
+
     async def apply(self, step: Step, seen: Seen) -> Judge[Seen] | None:
         assert seen.volume
         if step.verb == "back up":
@@ -85,11 +88,13 @@ class OrphanJob(Job[Seen, Step]):
 
     async def _back_up(self) -> Copy | None:
         volume = self.verdict.volume
-        running = self.backup if self.backup and self.backup.status == "creating" else None
-        name = running.name if running else name_for(volume, self._sweep.now)
+        begun = self.backup if self.backup and is_unfinished(self.backup) else None
+        name = begun.name if begun else name_for(volume, self._sweep.now)
         wish = CopyWish("backup", name, volume.id, description=description_for(volume))
-        job = CopyJob(replace(self.run, options={**self.run.options, "wait": True}), wish)
+        job = CopyJob(self.run.having(wait=True), wish)
         await self.delegate(job)
+        if job.copy and begun and begun.status == "available":  # settling its name has moved its time
+            return job.copy.having(updated_at=begun.json["updated_at"])
         return job.copy
 
     async def reason(self, failure: Failure) -> str:

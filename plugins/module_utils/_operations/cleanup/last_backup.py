@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from ..._cloud.records import Copy, Volume, parse_time
+from ..claim import LOST
 
 # A stored format: a later run reads the time back. Unlike metadata, every cloud keeps a description.
 _NOTE = "Taken by volume_cleanup. Before this backup, the volume was last updated at "
@@ -27,10 +28,10 @@ def description_for(volume: Volume) -> str:
 
 
 def is_last_backup(backup: Copy) -> bool:
-    if not backup.description.startswith(_NOTE):
+    if _NOTE not in backup.description:
         return False
     try:
-        parse_time(backup.description.removeprefix(_NOTE))
+        parse_time(_noted_time(backup))
     except ValueError:
         return False
     return True
@@ -38,7 +39,8 @@ def is_last_backup(backup: Copy) -> bool:
 
 def left_by_earlier_run(volume: Volume, backups: Iterable[Copy], now: datetime) -> Copy | None:
     """The newest of cleanup's own `backups`, if nothing else has happened to the volume since it began."""
-    backup = max(backups, key=lambda backup: backup.created_at, default=None)
+    staying = (backup for backup in backups if not (backup.is_claim and backup.name.endswith(LOST)))
+    backup = max(staying, key=lambda backup: backup.created_at, default=None)
     if backup is None:
         return None
     if backup.status == "creating":
@@ -49,4 +51,13 @@ def left_by_earlier_run(volume: Volume, backups: Iterable[Copy], now: datetime) 
 
 def as_before(volume: Volume, backup: Copy) -> Volume:
     """The volume as the run that took the backup judged it."""
-    return volume.having(status="available", updated_at=backup.description.removeprefix(_NOTE))
+    return volume.having(status="available", updated_at=_noted_time(backup))
+
+
+def is_unfinished(backup: Copy) -> bool:
+    return backup.status == "creating" or (backup.status == "available" and backup.is_claim)
+
+
+def _noted_time(backup: Copy) -> str:
+    """Until the backup's name is settled, its claim comes before the note."""
+    return backup.description.partition(_NOTE)[2]

@@ -13,6 +13,7 @@ from ..._engine.item import Pending
 from ..._engine.job import FOREVER, Plan
 from ..._metadata import MARK
 from .classify import Verdict
+from .last_backup import is_unfinished
 from .mark import mark_for
 from .offspring import Offspring
 
@@ -72,7 +73,7 @@ def plan_orphan(verdict: Verdict, sweep: Sweep, seen: Seen) -> Plan[Seen, Step]:
         return Plan(seen, () if is_done else (Step("mark", mark),), shelf_life=FOREVER)
     if volume.status == "deleting":
         return Plan(seen, busy=Pending("the volume to be deleted"))
-    is_backing_up = seen.backup is not None and seen.backup.status == "creating"
+    is_backing_up = seen.backup is not None and is_unfinished(seen.backup)
     if its_fate != "deleted" or (has_changed(verdict, seen) and not is_backing_up):
         return Plan(seen)
     is_backed_up = seen.backup is not None and seen.backup.status == "available"

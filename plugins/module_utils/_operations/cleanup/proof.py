@@ -44,8 +44,6 @@ class Proofs:
                 self._attached[volume.project_id, volume.name].append(volume)
 
     def of_duplicate(self, volume: Volume) -> str | None:
-        if volume.is_scratch:
-            return "It is a temporary clone of a snapshot, which a backup left behind."
         evidence = self._of_lost_claim(volume) if volume.is_claim else self._of_retry(volume)
         return evidence if evidence and not self._may_have_been_used(volume) else None
 

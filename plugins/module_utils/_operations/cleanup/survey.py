@@ -56,12 +56,13 @@ async def take_survey(cloud: Cloud, *, all_projects: bool, cascade: bool) -> Sur
     began = now()
     cinder, nova, query = cloud.cinder, cloud.nova, reach(all_projects=all_projects)
     has_records = (await cinder.offer()).has(Feature.ATTACHMENT_RECORDS)
-    volumes, snapshots, backups, listed_servers, listed_records = await asyncio.gather(
+    volumes, snapshots, backups, listed_servers, listed_records, _ = await asyncio.gather(
         cinder.volumes.every(**query),
         cinder.snapshots.every(**query),
         _unless_forbidden(cinder.backups.every(**query)),
         nova.servers.every(**query),
         cinder.attachment_records.every(**query) if has_records else asyncio.sleep(0, []),
+        nova.servers.confirm_cells_are_up(),
     )
     records: dict[str, dict[str, AttachmentRecord]] = defaultdict(dict)
     for record in (*(record for volume in volumes for record in volume.records), *listed_records):
