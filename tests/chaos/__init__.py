@@ -1,1 +1,1 @@
-"""Whole lives of volumes on the sandbox, while one request in five goes wrong. See docs/proof.md."""
+"""Whole lives of volumes, copies and servers, while one request in five goes wrong. See docs/proof.md."""

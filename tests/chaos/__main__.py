@@ -1,4 +1,4 @@
-"""Create, attach, detach and delete volumes on the sandbox, while one request in five goes wrong."""
+"""Run every module that writes to the cloud on the sandbox, while one request in five goes wrong."""
 
 import argparse
 import functools
@@ -8,12 +8,13 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.chaos.run import run_chaos
+from tests.chaos.run import KINDS, Chaos
 from tests.sandbox import Sandbox
 from tests.sandbox.environment import isolated_environment
 
 parser = argparse.ArgumentParser(prog="python -m tests.chaos", description=__doc__)
-parser.add_argument("--cycles", type=int, default=200)
+parser.add_argument("--cycles", type=int, default=100)
+parser.add_argument("--kinds", nargs="+", choices=KINDS, default=list(KINDS), help="the cycles take these in turn")
 parser.add_argument("--at-once", type=int, default=18, help="how many cycles run side by side")
 parser.add_argument("--seed", type=int, default=0)
 arguments = parser.parse_args()
@@ -22,8 +23,9 @@ with tempfile.TemporaryDirectory(prefix="stowage-no-clouds-") as directory:
     environment = isolated_environment(Path(directory), clouds={})
     os.environ.clear()
     os.environ.update(environment)
-    with Sandbox.start() as sandbox, sandbox.project() as project:
+    with Sandbox.start() as sandbox:
         began = time.monotonic()
-        breaches = run_chaos(project, **vars(arguments), show=functools.partial(print, flush=True))
-print(f"Seed {arguments.seed}, {time.monotonic() - began:.0f} s")
+        chaos = Chaos(sandbox, arguments.seed, show=functools.partial(print, flush=True))
+        breaches = chaos.run(arguments.kinds, arguments.cycles, arguments.at_once)
+print(f"Profile {sandbox.profile.name}, seed {arguments.seed}, {time.monotonic() - began:.0f} s")
 sys.exit(bool(breaches))

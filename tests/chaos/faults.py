@@ -1,4 +1,4 @@
-"""The faults of a chaos run."""
+"""The faults on the wire in a chaos run."""
 
 API_TIMEOUT = 10
 FAULT_RATE = 0.2
@@ -15,8 +15,6 @@ _ON_THE_WIRE = {
     "502": (0.1, {"status": 502}),
     "503": (0.1, {"status": 503}),
 }
-# Cinder tries a create three times.
-IN_THE_CLOUD = ({"create_fail": 3}, {"attach_fail": 1}, {"detach_fail": 1}, {"delete_busy": 1})
 
 
 def disturb(project, random):

@@ -4,9 +4,11 @@ import functools
 
 import backup
 import storage
-from cinder import utils
+from cinder import privsep, utils
 from cinder.backup import driver, manager
+from cinder.volume import volume_utils
 from cinder.volume.drivers import rbd
+from eventlet import tpool
 from knobs import Knobs
 from os_brick.initiator import linuxrbd
 from os_brick.initiator.connectors.rbd import RBDConnector
@@ -17,14 +19,20 @@ STORES = {
     "posix": "cinder.backup.drivers.posix.PosixBackupDriver",
 }
 
-utils.get_root_helper = lambda: "env"  # Cinder would run qemu-img through sudo, on a file of its own
+# Cinder would inspect an image through sudo, though the file is its own.
+utils.get_root_helper = lambda: "env"
+privsep.sys_admin_pctxt.set_client_mode(False)
 RBDConnector._check_or_get_keyring_contents = staticmethod(lambda *args: "")  # it would read /etc/ceph
+# Cinder compares a memoryview, which goes byte by byte and holds up the whole process for seconds at each restore.
+volume_utils.is_all_zero = lambda chunk: bytes(chunk) == bytes(len(chunk))
+# Cinder still downloads images through eventlet's pool, which never answers a second native thread.
+tpool.execute = lambda function, *args, **kwargs: function(*args, **kwargs)
 _write = linuxrbd.RBDVolumeIOWrapper.write
 
 
 def _write_sparsely(file, data):
     """A migration writes every byte of a volume, and the OSD would keep all of those zeros in memory."""
-    if not data or data != bytes(len(data)):
+    if not data or not volume_utils.is_all_zero(data):
         return _write(file, data)
     file.rbd_image.write_zeroes(file.tell(), len(data))
     return file.seek(len(data), 1)
