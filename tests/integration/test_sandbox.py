@@ -55,12 +55,11 @@ def test_everything_listens_on_loopback_only(sandbox, project):
     assert {address.ip for address in listening} == {"127.0.0.1"}
 
 
-def test_a_child_ends_when_its_starter_is_killed(tmp_path):
-    (tmp_path / "child.py").write_text("import time; time.sleep(600)")
+def test_children_and_their_children_end_when_the_starter_is_killed(tmp_path):
     script = f"""
         import pathlib, time
-        from tests.sandbox.processes import tethered
-        with tethered("child.py", log=pathlib.Path({str(tmp_path)!r}, "child.log")) as child:
+        from tests.sandbox.processes import daemon
+        with daemon("sleep", 600, log=pathlib.Path({str(tmp_path)!r}, "child.log")) as child:
             print(child.pid, flush=True)
             time.sleep(600)
     """
@@ -69,9 +68,10 @@ def test_a_child_ends_when_its_starter_is_killed(tmp_path):
             child = psutil.Process(int(starter.stdout.readline()))
             with pytest.raises(psutil.TimeoutExpired):
                 child.wait(0.5)
+            (grandchild,) = Project.until(child.children)
         finally:
             starter.kill()
-    assert Project.until(lambda: has_ended(child))
+    assert Project.until(lambda: has_ended(child) and has_ended(grandchild))
 
 
 def test_a_directory_in_use_is_never_emptied(sandbox, tmp_path):
