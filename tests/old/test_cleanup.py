@@ -18,13 +18,7 @@ def by_deleting_the_server(project, server, volume):
     project.delete_server(server)
 
 
-def by_the_calls_from_before_queens(project, server, volume):
-    attach_in_cinder_only(project, volume, server)
-    project.age(volume)
-    act_on(project, volume, "os-detach")
-
-
-@pytest.mark.parametrize("free", [by_a_detach, by_deleting_the_server, by_the_calls_from_before_queens])
+@pytest.mark.parametrize("free", [by_a_detach, by_deleting_the_server])
 def test_volume_that_was_just_freed_is_not_idle(stowage, project, free):
     volume = project.volume("v")
     free(project, project.server("s"), volume)
@@ -32,6 +26,19 @@ def test_volume_that_was_just_freed_is_not_idle(stowage, project, free):
     assert not stowage.volume_cleanup(**RUTHLESS | {"min_age": "1d"})["changed"]
     project.age(volume)
     assert [each["id"] for each in stowage.volume_cleanup(**RUTHLESS | {"min_age": "1d"})["deleted"]] == [volume]
+
+
+def test_volume_that_was_freed_without_a_trace_survives(stowage, project):
+    """Nova deletes a server with this call where the attachment dates from before Queens."""
+    volume = project.volume("v")
+    attach_in_cinder_only(project, volume, project.server("s"))
+    project.age(volume)
+    before = project.show_volume(volume)["updated_at"]
+    act_on(project, volume, "os-detach")
+    assert project.show_volume(volume)["updated_at"] == before
+    assert not stowage.volume_cleanup(whole_project=True, min_age="0s", grace="0s")["changed"]
+    result = stowage.volume_cleanup(whole_project=True, kinds=["unattached"])
+    assert ([each["id"] for each in result["marked"]], result["deleted"]) == ([volume], [])
 
 
 @pytest.mark.parametrize("is_from_a_snapshot", [False, True], ids=["of the volume", "of a snapshot"])
