@@ -44,6 +44,19 @@ def shelve(project, server):
     project.server_action(server, {"shelve": None}, until="SHELVED_OFFLOADED")
 
 
+def servers(project):
+    return project.api.get("compute", "/servers/detail")["servers"]
+
+
+def call(client, noun, **arguments):
+    """The module for snapshots, or the one for backups."""
+    return getattr(client, f"volume_{noun}")(**arguments)
+
+
+def names(entries):
+    return [entry["name"] for entry in entries]
+
+
 def copies(project, noun):
     return project.api.get("volume", f"/{noun}s/detail", version=project.cinder_version)[f"{noun}s"]
 

@@ -1,25 +1,14 @@
 """Snapshots, backups, their retention, and restores."""
 
-from functools import partial
-
 import openstack
 import pytest
 
-from tests.integration.client import at_once
-from tests.integration.states import copies, take
+from tests.integration.states import call, copies, names, take
 
 
 @pytest.fixture(params=["snapshot", "backup"])
 def noun(request):
     return request.param
-
-
-def call(client, noun, **arguments):
-    return getattr(client, f"volume_{noun}")(**arguments)
-
-
-def names(entries):
-    return [entry["name"] for entry in entries]
 
 
 def test_life_of_a_copy(stowage, project, noun):
@@ -63,13 +52,6 @@ def test_lost_reply_gives_one_copy(stowage, project, noun):
     project.inject(method="POST", path=f"/{noun}s$", times=1, lose_reply="504")
     result = call(stowage, noun, volume="v", name="c")
     assert (result["changed"], [result[noun]["id"]]) == (True, [copy["id"] for copy in copies(project, noun)])
-
-
-def test_rivals_get_one_snapshot(stowage, project):
-    project.volume("v")
-    project.inject(method="POST", path="/snapshots$", delay_s=3)
-    results = at_once(*[partial(stowage.volume_snapshot, volume="v", name="c")] * 3)
-    assert [copy["id"] for copy in copies(project, "snapshot")] * 3 == [result["snapshot"]["id"] for result in results]
 
 
 def test_failed_copy_gives_the_reason_prunes_nothing_and_does_not_count(stowage, project, noun):

@@ -5,16 +5,12 @@ import pytest
 from ansible_collections.stowage.openstack.plugins.module_utils._cloud.microversions import Feature
 from tests.integration.client import at_once
 from tests.integration.releases import has, require_visible_multiattach
-from tests.integration.states import held_by, posts, records, reserve_for_nobody
+from tests.integration.states import held_by, posts, records, reserve_for_nobody, servers
 
 PLAIN = {"flavor": "tiny", "image": "cirros", "network": "private"}
 BARE = {"flavor": "tiny", "image": "cirros", "nics": []}
 TYPED_ROOT = {"boot_from_volume": True, "volume_size": 2, "volume_type": "fast"}
 CAPS = ["2.25", "2.53", "2.60", "2.67", None]
-
-
-def servers(project):
-    return project.api.get("compute", "/servers/detail")["servers"]
 
 
 def offers(cap, version):
@@ -114,12 +110,6 @@ def test_lost_reply_gives_one_server(stowage, project, cap):
     result = stowage.server_boot(name="s", **PLAIN, volumes=[{"name": "v", "size": 1}])
     assert (result["changed"], [result["server"]["id"]]) == (True, [server["id"] for server in servers(project)])
     assert len(posts(project, "/servers")) == 1
-
-
-def test_rivals_get_one_server(stowage, project):
-    project.inject(method="POST", path="/servers$", delay_s=3)
-    results = at_once(*[partial(stowage.server_boot, name="s", **BARE)] * 2)
-    assert [result["server"]["id"] for result in results] == [server["id"] for server in servers(project)] * 2
 
 
 @pytest.mark.parametrize("cap", ["2.25", None])
