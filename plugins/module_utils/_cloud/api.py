@@ -149,7 +149,9 @@ class Api:
     async def _send(self, request: Request) -> Reply:
         reply = await self._transport.send(request)
         self.clouds_time = reply.date or self.clouds_time
-        if reply.status == 500 and (failure := unstorable(request.body)):
+        # The database's refusal comes as a bare 500, and the API's own quotes a pattern that is pages long.
+        may_be_the_text = reply.status == 500 or (reply.status == 400 and "does not match" in str(reply.body))
+        if may_be_the_text and (failure := unstorable(request.body)):
             raise failure
         if reply.status >= 300:
             raise interpret(self._service, reply)

@@ -23,11 +23,11 @@ from .records import AttachmentRecord, Copy, Volume, VolumeType, parse_time
 from .refusals import one_line
 from .wire import Json, Reply, Transport
 
-_VOLUME_DETAILS = (Feature.VOLUME_GROUPS, Feature.VOLUME_TYPE_ID, Feature.CONSUMES_QUOTA)
+_VOLUME_DETAILS = (Feature.VOLUME_GROUPS, Feature.VOLUME_SERVICE, Feature.VOLUME_TYPE_ID, Feature.CONSUMES_QUOTA)
 
 VOLUMES = Kind("volume", "volumes", Volume, _VOLUME_DETAILS)
 SNAPSHOTS = Kind("snapshot", "snapshots", Copy, (Feature.SNAPSHOT_OWNER, Feature.CONSUMES_QUOTA))
-BACKUPS = Kind("backup", "backups", Copy, (Feature.BACKUP_METADATA, Feature.CONSUMES_QUOTA))
+BACKUPS = Kind("backup", "backups", Copy, (Feature.BACKUP_METADATA, Feature.BACKUP_OWNER, Feature.CONSUMES_QUOTA))
 # The summary has all that is needed, while the detail holds the storage's credentials.
 _RECORDS = Kind("attachment", "attachments", AttachmentRecord, (Feature.ATTACHMENT_RECORDS,), listing="")
 

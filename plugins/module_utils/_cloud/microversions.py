@@ -49,6 +49,8 @@ class Feature(Enum):
     ONLINE_EXTEND = ("growing an attached volume", "3.42", "Pike")
     BACKUP_METADATA = ("metadata or a series on a backup", "3.43", "Pike")
     VOLUME_FROM_BACKUP = ("creating a volume from a backup", "3.47", "Queens")
+    VOLUME_SERVICE = ("seeing whether a volume has reached its back end", "3.48", "Queens")
+    BACKUP_OWNER = ("showing a backup's user", "3.56", "Rocky")
     VOLUME_TYPE_ID = ("showing a volume's type id", "3.63", "Wallaby")
     CONSUMES_QUOTA = ("showing which volumes are Cinder's own", "3.65", "Xena")
 

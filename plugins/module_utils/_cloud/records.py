@@ -77,6 +77,10 @@ class Record:
         return self.claim is not None
 
     @property
+    def is_in_error(self) -> bool:
+        return self.status.lower().startswith("error")
+
+    @property
     def is_being_deleted(self) -> bool:
         return self.status == "deleting"
 
@@ -109,10 +113,6 @@ class Stored(Record):
     @property
     def size(self) -> int:
         return int(self.json.get("size") or 0)
-
-    @property
-    def is_in_error(self) -> bool:
-        return self.status.startswith("error")
 
 
 class Volume(Stored):

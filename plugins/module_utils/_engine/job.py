@@ -115,10 +115,12 @@ class Job(ABC, Generic[Seen, S]):
 
     async def delegate(self, job: Job[Any, Any]) -> None:
         """Carries out another job as a step of this one."""
-        await job.check()
-        if not job.item.failure:
-            await job.converge()
-        self.item.changed |= job.item.changed
+        try:
+            await job.check()
+            if not job.item.failure:
+                await job.converge()
+        finally:  # this job's own time may run out meanwhile
+            self.item.changed |= job.item.changed
         if job.item.failure:
             self.item.request_id = job.item.request_id
             raise job.item.failure

@@ -90,7 +90,7 @@ def next_move(
     matches: Sequence[R], mine: Collection[str], *, expects_mine: bool, may_yield: bool, is_lease_over: bool
 ) -> Move[R]:
     committed = tuple(match for match in matches if not match.is_claim)
-    claims = sorted((match for match in matches if match.is_claim), key=lambda claim: claim.id)
+    claims = sorted((match for match in matches if match.is_claim), key=lambda claim: (claim.is_in_error, claim.id))
     own = [claim for claim in claims if claim.id in mine and not claim.is_being_deleted]
     if committed and own:
         return Withdraw(own[-1])
@@ -184,6 +184,8 @@ class Contest(Generic[R]):
                     self._withdrawn.add(claim.id)
                     await self._act_on_listing(partial(self._name.rename, claim, name=self._lost_name))
                 case Over((winner,)) if not winner.is_being_deleted:
+                    for loser_id in sorted(self.mine & self._claims - self._withdrawn):
+                        self._warn_of(loser_id, "this task was cut off from the cloud for too long")
                     return winner.id
                 case _:
                     await self._discard_withdrawn()
@@ -251,12 +253,14 @@ class Contest(Generic[R]):
                 await within(time_left() / 2, self._discard(loser_id))
             except (Failure, asyncio.TimeoutError) as obstacle:
                 is_clean = False
-                cause = obstacle.cause if isinstance(obstacle, Failure) else "time ran out"
-                self._item.run.warn(
-                    f"{self._name.noun.title()} {loser_id} lost a race for its name, and no task has used it. "
-                    f"It couldn't be deleted yet, as {cause}."
-                )
+                self._warn_of(loser_id, obstacle.cause if isinstance(obstacle, Failure) else "time ran out")
         return is_clean
+
+    def _warn_of(self, loser_id: str, cause: str) -> None:
+        self._item.run.warn(
+            f"{self._name.noun.title()} {loser_id} lost a race for its name, and no task has used it. "
+            f"It isn't deleted, as {cause}."
+        )
 
     async def _discard(self, loser_id: str) -> None:
         loser = await self._item.wait(partial(self._name.get, loser_id), lambda _found: None, at_once=True)

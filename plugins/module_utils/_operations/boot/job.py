@@ -20,7 +20,6 @@ from ..._errors import Code, Failure, Missing, Passing, Unclear, quoted
 from ..._metadata import UNBOOTED
 from ..attachment.holders import Holds, is_contested, observe_holds
 from ..claim import Contest, SettleClaims
-from ..lookup import Named
 from ..volume.job import VolumeJob
 from ..volume.wish import VolumeWish
 from .ingredients import Ingredients, gather_ingredients
@@ -68,7 +67,8 @@ class BootJob(Job[Seen, Step]):
             if volume is None:
                 raise Failure(Code.NOT_FOUND, f"volume {job.volume.id} was deleted meanwhile", "run the task again")
         holds = await observe_holds(self.cloud, volume) if volume and is_contested(volume) else Holds()
-        return Disk(wish, volume, holds, is_new=job.before is not None and job.before.named == Named())
+        is_to_be_made = volume is not None and not volume.id
+        return Disk(wish, volume, holds, is_new=is_to_be_made or job.has_made_it)
 
     async def _unconfirmed(self, server: Server) -> tuple[str, ...]:
         assert self.request

@@ -23,17 +23,21 @@ _REFUSED_RESERVATION = re.compile(r"Volume (\S+) (?:status must be .* to reserve
 async def release_reservations(item: Item, volume_ids: Sequence[str], refusal: Failure) -> None:
     """Nova reserves a boot's volumes in order, for a server id that it never reveals if it then refuses.
 
-    A volume takes one reservation at a time, so those before the refused one can only be this run's. After any other
-    refusal, a reservation may as well be that of a rival whose boot Nova has yet to accept.
+    A volume takes one reservation at a time, so one that Nova is known to have reached is this run's. Any other
+    reservation may as well be that of a rival whose boot Nova has yet to accept.
     """
-    refused = _REFUSED_RESERVATION.search(refusal.cause)
-    if not (refused and refused[1] in volume_ids):
-        return
-    for volume_id in volume_ids[: volume_ids.index(refused[1])]:
+    for volume_id in _reserved_before(refusal, volume_ids):
         reserved = [record for record in await _records(item, [volume_id]) if record.status == "reserved"]
         ghosts = [record for record in reserved if not await _has_a_server(item, record)]
         if len(ghosts) == 1:
             await _remove(item, ghosts)
+
+
+def _reserved_before(refusal: Failure, volume_ids: Sequence[str]) -> Sequence[str]:
+    if "too many servers in group" in refusal.cause:  # the only quota that Nova checks after it has reserved them all
+        return volume_ids
+    refused = _REFUSED_RESERVATION.search(refusal.cause)
+    return volume_ids[: volume_ids.index(refused[1])] if refused and refused[1] in volume_ids else ()
 
 
 async def discard_server(item: Item, server: Server, expendable_ids: Collection[str]) -> None:

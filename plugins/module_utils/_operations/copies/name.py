@@ -30,7 +30,7 @@ class CopyName(Name[Copy]):
 
     async def bearers(self) -> list[Copy]:
         # One name may serve a thousand volumes, so ask by the volume where Cinder files them all under it.
-        key, value = ("name", self.text) if self._reader.has_staged else ("volume_id", self.volume_id)
+        key, value = ("name", self.text) if self._reader.may_have_staged else ("volume_id", self.volume_id)
         found = await self._copies.where(key, value)
         bearers = [copy for copy in found if (copy.name, copy.origin_id) == (self.text, self.volume_id)]
         self._reader.note(bearers)

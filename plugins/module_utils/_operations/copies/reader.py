@@ -19,14 +19,11 @@ class CopyReader:
     def __init__(self, cinder: Cinder, noun: str) -> None:
         self.scratch: tuple[Volume, ...] = ()
         """As of the last read."""
+        self.may_have_staged = noun == "backup"
         self._cinder = cinder
         self._noun = noun
         self._staged_ids: set[str] = set()
         self._gone_ids: set[str] = set()
-
-    @property
-    def has_staged(self) -> bool:
-        return bool(self._staged_ids or self.scratch)
 
     def note(self, copies: Iterable[Copy]) -> None:
         self._staged_ids |= {copy.id for copy in copies if copy.origin_id != copy.volume_id}
@@ -36,16 +33,18 @@ class CopyReader:
             return []
         collection = self._cinder.copies(self._noun)
         own = await collection.where("volume_id", volume_id)
-        if self._noun == "snapshot" or is_other_driver_proven(own):
+        self.may_have_staged &= not is_other_driver_proven(own)
+        if not self.may_have_staged:
             return own
         self._staged_ids |= (await self._cinder.staged_backup_ids()).get(volume_id, set())
+        # That listing is made once a task. What a rival has taken since shows by its name or its scratch volume.
+        if sought_name:
+            self.note(backup for backup in await collection.named(sought_name) if backup.origin_id == volume_id)
         if not (self._staged_ids or is_ceph_proven(own)):
             return own
         self.scratch = tuple(await self._cinder.scratch_volumes(volume_id))
-        # These bring to light what a rival has taken since the whole listing.
-        searches = [collection.where("volume_id", each.id) for each in self.scratch]
-        for backups in await asyncio.gather(*searches, *([collection.named(sought_name)] if sought_name else [])):
-            self.note(backup for backup in backups if backup.origin_id == volume_id)
+        for backups in await asyncio.gather(*(collection.where("volume_id", each.id) for each in self.scratch)):
+            self.note(backups)
         ids = sorted(self._staged_ids - self._gone_ids)
         staged = [backup for backup in await asyncio.gather(*map(collection.get, ids)) if backup]
         self._gone_ids |= set(ids) - {backup.id for backup in staged}

@@ -51,19 +51,17 @@ def expired(copies: Sequence[Copy], series: str, retention: Retention, now: date
     newest, oldest_kept = members.index(good[0]), members.index(good[-1])
 
     def is_due(place: int, member: Copy) -> bool:
+        if member.is_claim and member.name.endswith(LOST):
+            return member.status in ("available", "error") and place > newest
         if member.is_claim and not is_long_dead(member, now):
             return False
-        if member.is_in_error or (member.is_claim and member.name.endswith(LOST)):
+        if retention.keep_within is not None and now - member.taken_at <= retention.keep_within:
+            return False
+        if member.is_in_error:
             return place > newest
         return member.is_good and place > oldest_kept and len(good) == (retention.keep or 1)
 
-    return [
-        member
-        for place, member in enumerate(members)
-        if member.id != spared_id
-        and is_due(place, member)
-        and (retention.keep_within is None or now - member.taken_at > retention.keep_within)
-    ]
+    return [member for place, member in enumerate(members) if member.id != spared_id and is_due(place, member)]
 
 
 def plan_pruning(copies: Sequence[Copy], candidates: Sequence[Copy], obstacles: Mapping[str, str]) -> Pruning:
