@@ -56,6 +56,12 @@ def test_retention(history, retention, random):
     assert all(each.id in parents.values() for each, _reason in pruning.held_back)
 
 
+def test_a_claim_neither_counts_nor_goes_while_its_run_may_be_alive():
+    claim = {"description": "stowage:claim=" + "0" * 32}
+    old, twin, lost = copy("old", days=2), copy("twin", **claim), copy("x~lost", days=1.5, **claim)
+    assert expired([old, copy("new", days=1), twin, lost], "nightly", Retention(keep=2), NOW, "") == [lost]
+
+
 def test_the_tasks_own_copy_stays_though_it_is_old():
     old, new = copy("old", days=9), copy("new")
     assert expired([old, new], "nightly", Retention(keep=1), NOW, old.id) == []

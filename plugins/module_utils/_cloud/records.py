@@ -154,6 +154,10 @@ class Volume(Stored):
         return str(self.json.get("migration_status") or self.json.get("os-vol-mig-status-attr:migstat") or "")
 
     @property
+    def is_migrating(self) -> bool:
+        return self.migration in ("starting", "migrating", "completing")
+
+    @property
     def is_shadow(self) -> bool:
         """A migration copies into a twin, and at its end the twin stands for the old data until that is deleted."""
         return self.migration.startswith("target:") or bool(re.fullmatch(r"migration src for \S{36}", self.description))

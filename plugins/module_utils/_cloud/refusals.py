@@ -21,7 +21,7 @@ _FRAGMENTS = (
     (r"in vm_state", Code.NEEDS_A_PERSON),
     (r"volume is in an error state", Code.RESOURCE_ERROR),
     (r"but (the )?current status is|already attached|Unable to detach volume|Originating backup status", Code.BUSY),
-    (r"Volume \S+ status must be", Code.BUSY),
+    (r"Volume \S+ status must be|Retype needs volume to be in", Code.BUSY),
     (r"availability.zone.*(same|match)|not in the same availability.zone", Code.WRONG_ZONE),
     (r"maximum allowed number of disk devices|No free disk device names", Code.DISK_LIMIT),
     (r"Quota exceeded|exceeds allowed|LimitExceeded|exceeded for quota|allowed \(\d+\) exceeded", Code.QUOTA_EXCEEDED),

@@ -167,6 +167,12 @@ class BootJob(Job[Seen, Step]):
             except Failure as obstacle:
                 self.run.warn(f"The unused root volume {volume_id} is left behind, as {obstacle.cause}.")
 
+    def warn_of_twins(self) -> None:
+        """A boot that Nova got very late is a second server. It runs, so only a person can tell that it is unused."""
+        for twin in self.seen.matches if self.seen and self.server else ():
+            if twin.is_claim and twin != self.server and not twin.is_being_deleted:
+                self.run.warn(f"Server {twin.id} lost a race for the name {quoted(twin.name)}; delete it if it stays.")
+
     def view(self, seen: Seen) -> Json:
         server = the_server(self.wish.name, seen)
         return {"name": server.name, "status": server.status} if server else {}

@@ -37,6 +37,7 @@ async def _perform(run: Run) -> Json:
         if run.waits or not boot.request:
             await carry_out(run, attachments)
     jobs: list[AnyJob] = [*volumes, boot, *attachments]
+    boot.warn_of_twins()
     result = report(run, jobs, {}, is_single=False)
     if result.get("failed") or boot.server is None:
         return result

@@ -54,6 +54,8 @@ def plan_volume(wish: VolumeWish, seen: Seen, *, is_check: bool = False) -> Volu
     steps = tuple(_changes(wish, named.volume, seen))
     needs_rest = any(isinstance(step, Retype | Extend) or step == _readonly(wish) for step in steps)
     busy = until_ready(named.volume) or (until_at_rest(named.volume) if needs_rest else None)
+    if needs_rest and named.volume.is_migrating:
+        busy = Pending("Cinder to finish a migration")
     return Plan(_after(seen, named.volume, steps), steps, named.unsettled or busy)
 
 

@@ -155,6 +155,6 @@ def judge_change(step: Extend | Retype, before: Volume, volume: Volume | None) -
         return Pending(waiting_for, rolled_back, patience=_TIME_TO_FINISH_A_MIGRATION)
     if is_done:
         return None
-    if volume.migration in ("starting", "migrating", "completing"):
+    if volume.is_migrating:
         return Pending("Cinder to finish the migration")
     raise rolled_back

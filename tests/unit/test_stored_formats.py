@@ -1,0 +1,43 @@
+"""What released versions have stored, letter for letter, and what it has to mean for ever. For marks, see test_classify."""
+
+from ansible_collections.stowage.openstack.plugins.module_utils._cloud.records import Copy, Server, Volume
+from ansible_collections.stowage.openstack.plugins.module_utils._operations.volume.rounding import smallest_size
+
+ID = "6f1c2d3e-8a4b-4c5d-9e6f-0a1b2c3d4e5f"
+OTHER_ID = "0d9e8f7a-6b5c-4d3e-8f2a-1b0c9d8e7f6a"
+TOKEN = "9e970d9a76574cb8bf7a6deece977043"
+
+
+def volume(metadata, **fields):
+    return Volume({"id": ID, "size": 16, "metadata": metadata, **fields})
+
+
+def test_claims():
+    assert volume({"stowage:claim": TOKEN}).claim == TOKEN
+    for kind in (Copy, Server):
+        assert kind({"description": f"stowage:claim={TOKEN} before the upgrade"}).claim == TOKEN
+        assert kind({"description": "stowage:claim=mine"}).claim is None
+
+
+def test_protection():
+    values = (ID, "true", OTHER_ID)
+    assert [volume({"stowage:protected": value}).is_protected for value in values] == [True, True, False]
+
+
+def test_member_of_a_series():
+    fields = {"volume_id": ID, "created_at": "2027-01-02T03:00:00.000000"}
+    direct = Copy(fields | {"metadata": {"stowage:series": "nightly"}})
+    assert (direct.series, direct.origin_id, direct.taken_at.hour) == ("nightly", ID, 3)
+    staged = Copy(fields | {"metadata": {"stowage:origin": OTHER_ID, "stowage:taken_at": "2027-01-02T02:00:00.000000"}})
+    assert (staged.origin_id, staged.taken_at.hour) == (OTHER_ID, 2)
+
+
+def test_scratch_volume_and_its_restored_copy():
+    fields = {"name": f"stowage:scratch-{OTHER_ID}-nightly-20270102T030000Z"}
+    assert volume({"stowage:scratch": ID}, **fields, snapshot_id=OTHER_ID).is_scratch
+    assert not volume({"stowage:scratch": ID}, **fields).is_scratch
+
+
+def test_rounding():
+    notes = ("10:16", "3:8", "20:16", "junk")
+    assert [smallest_size(volume({"stowage:rounded": note})) for note in notes] == [10, 16, 16, 16]
