@@ -1,4 +1,4 @@
-"""What released versions have stored, letter for letter, and what it has to mean for ever. For marks, see test_classify."""
+"""What released versions have stored, letter for letter. test_classify has the marks."""
 
 from ansible_collections.stowage.openstack.plugins.module_utils._cloud.records import Copy, Server, Volume
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.volume.rounding import smallest_size
