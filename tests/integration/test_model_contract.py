@@ -249,10 +249,11 @@ async def test_a_backup_occupies_its_volume_and_has_its_metadata_replaced(world)
     assert refusal(await world.take("backup", volume)).endswith('but the current status is "backing-up".')
     assert refusal(await world.take("snapshot", volume)).endswith("but current status is: backing-up.")
     assert refusal(await world.cinder("DELETE", f"/backups/{backup}")).endswith("must be available or error")
-    update = {"backup": TEXTS | {"metadata": {"other": "v"}}}
-    assert (await world.cinder("PUT", f"/backups/{backup}", update)).status == 200
+    assert (await world.cinder("PUT", f"/backups/{backup}", {"backup": TEXTS})).status == 200
     await world.until("available", world.status, backup, "backup")
-    assert (await world.show(backup, "backup")).items() >= update["backup"].items()
+    replacement = {"metadata": {"other": "v"}}
+    assert (await world.cinder("PUT", f"/backups/{backup}", {"backup": replacement})).status == 200
+    assert (await world.show(backup, "backup")).items() >= (TEXTS | replacement).items()
     assert await world.status(volume) == "available"
 
     world.fail("backup_delete")

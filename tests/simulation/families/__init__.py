@@ -12,6 +12,7 @@ _WEIGHTS = {
     naming.morning_after: 4,
     naming.sleeper: 2,
     naming.written_back: 2,
+    naming.commit_undone: 1,
     attaching.attaching: 15,
     attaching.provisioning: 2,
     attaching.moving: 2,

@@ -142,3 +142,16 @@ def written_back(dice):
         for _ in range(dice.randint(1, 2))
     ]
     return dice.schedule(rivals, seconds={"create": building}, habits=(Habit.WRITES_BACK,))
+
+
+def commit_undone(dice):
+    """A run commits just before a twin of the same second lands. The claim comes back while the run stalls."""
+    outage = Outage(dice.randint(4, 7), Fault(None, 503), dice.uniform(LEASE / 2, 3 * LEASE))
+    first = Call("volume", ("a",), options={"size": 1}, timeout=HOUR, latency=0.03, outage=outage)
+    twin = Fault(lands=dice.uniform(0.1, 0.6), heard=dice.choice(("kill", "reply")), after=dice.uniform(0, 10))
+    rivals = (
+        Rival(0, (first,)),
+        _VOLUME.contender(dice, 0, {("create", 0): twin}, pause=None),
+        _VOLUME.contender(dice, dice.uniform(0, LEASE)),
+    )
+    return dice.schedule(rivals, seconds={"create": dice.uniform(1, 10)}, habits=(Habit.WRITES_BACK,))

@@ -93,15 +93,16 @@ class Snapshots(Table):
         if snapshot.status not in ("available", "error"):
             cause = "Snapshot status must be available or error and must not be part of a group."
             raise Refusal(400, f"Invalid snapshot: {cause}")
+        self._backend.start(self._destroy(snapshot, may_be_busy=snapshot.status == "available"))
         self._backend.change("deleting", snapshot, status="deleting")
-        self._backend.start(self._destroy(snapshot))
         return 202, None
 
-    async def _destroy(self, snapshot):
+    async def _destroy(self, snapshot, *, may_be_busy):
+        """Busy means that something in the storage was made from it, which can't be so for one that failed."""
         if not await self._backend.work("snapshot_delete"):
             self._backend.change("stuck", snapshot, status="error_deleting")
             self._messages.leave(snapshot, "delete snapshot:Snapshot failed to delete.")
-        elif self._backend.fails("snapshot_busy"):
+        elif may_be_busy and self._backend.fails("snapshot_busy"):
             self._backend.change("restored", snapshot, status="available")
         else:
             self._volumes.get(snapshot.volume_id).snapshots.remove(snapshot)
@@ -158,6 +159,7 @@ class Backups(Table):
         return 202, {"backup": {"id": backup.id, "name": backup.name}}
 
     async def _copy(self, backup, source, status_before):
+        metadata_at_start = backup.metadata
         await self._backend.hop()
         if source.status != "backing-up":
             self._backend.has_failed.add("backup")
@@ -166,6 +168,8 @@ class Backups(Table):
         trouble = self._use_shared_image(backup) if backup.is_on_ceph else None
         if not trouble and not await self._backend.work("backup"):
             trouble = "The backup store failed"
+        if backup.is_on_ceph:  # that driver saves the backup as it was created
+            backup.metadata = metadata_at_start
         self._backend.change("freed", source, status=status_before)
         await self._backend.hop()
         if trouble:

@@ -4,6 +4,9 @@ from ansible_collections.stowage.openstack.plugins.module_utils._cloud.records i
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.boot import job as boot_job
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.boot import plan as boot_plan
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.boot import undo
+from ansible_collections.stowage.openstack.plugins.module_utils._operations.cleanup import main as cleanup
+from ansible_collections.stowage.openstack.plugins.module_utils._operations.cleanup import plan as cleanup_plan
+from ansible_collections.stowage.openstack.plugins.module_utils._operations.cleanup import proof
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.copies import job as copy_job
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.copies import name as copy_name
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.copies import retention
@@ -27,6 +30,23 @@ def ignoring_the_shared_image(patch):
 
 def reporting_every_try_as_pruned(patch):
     patch(copy_job.CopyJob, "pruned", property(lambda job: list(job._pruner.tried.values())))
+
+
+def taking_a_namesake_for_a_duplicate(patch):
+    patch(proof, "_has_unique_name", lambda volume: bool(volume.name))
+
+
+def taking_any_error_for_a_failed_creation(patch):
+    patch(proof.Proofs, "of_failure", lambda _proofs, volume: "It is in error." if volume.status == "error" else None)
+
+
+def trusting_the_survey(patch):
+    patch(cleanup_plan, "has_changed", lambda _verdict, _seen: False)
+
+
+def reporting_every_try_as_deleted(patch):
+    outcome = cleanup._outcome
+    patch(cleanup, "_outcome", lambda job: "deleted" if job.has_sent_delete else outcome(job))
 
 
 def flagging_volumes_at_boot(patch):
