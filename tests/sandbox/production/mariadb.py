@@ -62,6 +62,7 @@ class Database:
     @contextlib.contextmanager
     def transaction(self):
         with _connect(self._directory, self._name) as connection, connection.cursor() as cursor:
+            cursor.execute("SET foreign_key_checks = 0")  # as on SQLite, an inserted volume can go after any use
             yield cursor
             connection.commit()
 
