@@ -12,7 +12,7 @@ import asyncio
 import math
 import uuid
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Generic, TypeVar
@@ -60,9 +60,8 @@ class Name(ABC, Generic[R]):
         """Deletes a claim that this run made and has withdrawn, and waits until it is gone."""
 
 
-@dataclass(frozen=True)
 class SettleClaims:
-    """The step of a job that finds only claims under its name."""
+    """The step of a job that finds only claims under its name. It may come twice, as a driver can undo a commit."""
 
     def __str__(self) -> str:
         return "commit its claim"
@@ -87,17 +86,24 @@ Move = Commit[R] | Withdraw[R] | Over[R] | Pending
 
 
 def next_move(
-    matches: Sequence[R], mine: Collection[str], *, expects_mine: bool, may_yield: bool, is_lease_over: bool
+    matches: Sequence[R],
+    mine: Collection[str],
+    won: Collection[str],
+    *,
+    expects_mine: bool,
+    may_yield: bool,
+    is_lease_over: bool,
 ) -> Move[R]:
+    """`won` are claims that are known to have been committed before. Nobody withdraws those."""
     committed = tuple(match for match in matches if not match.is_claim)
     claims = sorted((match for match in matches if match.is_claim), key=lambda claim: (claim.is_in_error, claim.id))
-    own = [claim for claim in claims if claim.id in mine and not claim.is_being_deleted]
+    own = [claim for claim in claims if claim.id in mine and claim.id not in won and not claim.is_being_deleted]
     if committed and own:
         return Withdraw(own[-1])
     if committed or not claims:
         return Pending("its own create to be listed") if expects_mine else Over(committed)
-    if own and len(claims) == 1:
-        return Commit(own[0])
+    if len(claims) == 1 and (own or claims[0].id in won) and not claims[0].is_being_deleted:
+        return Commit(claims[0])
     if own and may_yield and own[-1] is not claims[0]:
         return Withdraw(own[-1])
     if is_lease_over:
@@ -122,6 +128,8 @@ class Contest(Generic[R]):
     def __init__(self, item: Item, name: Name[R]) -> None:
         self.mine: set[str] = set()
         """The ids of what this run has created."""
+        self.won: set[str] = set()
+        """The ids that this run has seen with the name and no token."""
         self._item = item
         self._name = name
         self._lost_name = name.text[: LONGEST_TEXT - len(LOST)] + LOST
@@ -168,6 +176,11 @@ class Contest(Generic[R]):
         await self._discard_withdrawn()
         return winner
 
+    def warn_of_own(self, loser_ids: Iterable[str]) -> None:
+        """For claims beside a committed resource, which it is too late to withdraw."""
+        for loser_id in sorted(self.mine.intersection(loser_ids) - self._withdrawn):
+            self._warn_of(loser_id, "another run may have taken it up meanwhile")
+
     async def _decide(self, unclear: Unclear | None = None) -> str:
         """Lists the name until a resource is committed, committing a dead run's claim if need be."""
         while True:
@@ -178,14 +191,14 @@ class Contest(Generic[R]):
                 case Commit(claim):
                     self._committed.add(claim.id)
                     is_committed = await self._act_on_listing(partial(self._name.commit, claim))
+                    self.won |= {claim.id} if is_committed else set()
                     if is_committed and not (self.mine & self._claims) - {claim.id}:  # or withdraw those first
                         return claim.id
                 case Withdraw(claim):
                     self._withdrawn.add(claim.id)
                     await self._act_on_listing(partial(self._name.rename, claim, name=self._lost_name))
                 case Over((winner,)) if not winner.is_being_deleted:
-                    for loser_id in sorted(self.mine & self._claims - self._withdrawn):
-                        self._warn_of(loser_id, "this task was cut off from the cloud for too long")
+                    self.warn_of_own(self._claims)
                     return winner.id
                 case _:
                     await self._discard_withdrawn()
@@ -209,11 +222,13 @@ class Contest(Generic[R]):
             self._look_until = -math.inf
         claims = [match for match in matches if match.is_claim]
         self._claims = {claim.id for claim in claims}
+        self.won |= {match.id for match in matches if not match.is_claim}
         # Another run may take up an old claim at any moment, so its maker may no longer withdraw it.
         young = {each for each in self.mine if asked_at - self._known_since.setdefault(each, asked_at) < LONG_DEAD / 2}
         return next_move(
             matches,
             young,
+            self.won,
             expects_mine=asked_at < self._look_until or (not matches and await self._exists_unlisted()),
             may_yield=now() - self._first_post_at < LEASE / 2,
             is_lease_over=self._lease.is_over(claims, asked_at, self._name.api.clouds_time, is_any_alive=bool(young)),
@@ -258,8 +273,7 @@ class Contest(Generic[R]):
 
     def _warn_of(self, loser_id: str, cause: str) -> None:
         self._item.run.warn(
-            f"{self._name.noun.title()} {loser_id} lost a race for its name, and no task has used it. "
-            f"It isn't deleted, as {cause}."
+            f"{self._name.noun.title()} {loser_id} lost a race for its name. It isn't deleted, as {cause}."
         )
 
     async def _discard(self, loser_id: str) -> None:

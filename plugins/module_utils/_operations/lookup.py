@@ -36,9 +36,9 @@ class Named:
         return None
 
 
-def resolve(name_or_id: str, matches: Sequence[Volume], known_id: str | None = None) -> Named:
-    """`known_id` is of a volume that is known to have the name, even if a storage driver has put its claim back."""
-    committed = [match for match in matches if not match.is_claim or match.id in (name_or_id.lower(), known_id)]
+def resolve(name_or_id: str, matches: Sequence[Volume], heir_id: str | None = None) -> Named:
+    """`heir_id` is of a dead run's claim that counts as the volume."""
+    committed = [match for match in matches if not match.is_claim or match.id in (name_or_id.lower(), heir_id)]
     staying = [match for match in committed if not match.is_being_deleted]
     claims = tuple(match for match in matches if match not in committed)
     return Named(only(staying, "volume", name_or_id), claims, len(staying) < len(committed))
@@ -60,8 +60,8 @@ class VolumeFinder:
         return named
 
 
-async def find_volume(cinder: Cinder, name_or_id: str, known_id: str | None = None) -> Named:
-    return resolve(name_or_id, await cinder.volumes.matching(name_or_id), known_id) if name_or_id else Named()
+async def find_volume(cinder: Cinder, name_or_id: str) -> Named:
+    return resolve(name_or_id, await cinder.volumes.matching(name_or_id)) if name_or_id else Named()
 
 
 def reference(entry: Options, name: str, *, is_check: bool) -> str:

@@ -53,7 +53,6 @@ class VolumeJob(Job[Seen, Step]):
         self._source = VolumeFinder(self._cinder)
         self._growth = GrowthWatch(self.item, run.cloud.nova)
         self._followed_id: str | None = None
-        self._known_id: str | None = None
         self._is_restoring = False
         self._has_seen_it_unbuilt = False
 
@@ -73,7 +72,8 @@ class VolumeJob(Job[Seen, Step]):
         self._has_seen_it_unbuilt |= volume is None or volume.status == "creating"
         if volume:
             self.item.saw(volume.status, volume_id=volume.id)
-            self._known_id = volume.id
+            self._contest.won.add(volume.id)
+            self._contest.warn_of_own(claim.id for claim in named.claims if wish.is_present)
         if not wish.is_present:
             snapshots = await self._cinder.snapshots.where("volume_id", volume.id) if volume else ()
             images = await self.cloud.glance.images_by_snapshot() if snapshots and wish.cascade else {}
@@ -93,10 +93,11 @@ class VolumeJob(Job[Seen, Step]):
             volume = await self._cinder.volumes.get(self._followed_id)
             if not self.wish.is_present:
                 return Named(volume)
-            if volume:
+            # If the storage has put the claim back, the name has to be settled again. A restore may bring an old one.
+            if volume and (self._is_restoring or not volume.is_claim):
                 return resolve(volume.id, [volume])
             self._followed_id = None
-        return await find_volume(self._cinder, self.wish.name, self._known_id)
+        return await find_volume(self._cinder, self.wish.name)
 
     async def _servers_that_would_delete(self, volume: Volume) -> tuple[str, ...]:
         holders = {record.server_id for record in await self._cinder.records_of(volume)}
