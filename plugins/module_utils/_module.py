@@ -9,7 +9,8 @@ from ansible.module_utils.basic import AnsibleModule
 
 from ._masking import masked
 from ._operations.operation import Operation
-from ._options import secrets_in
+from ._options import rules_of
+from ._secrets import secrets_in
 from ._task import perform
 
 
@@ -30,7 +31,7 @@ class _Module(AnsibleModule):
 
 
 def run(operation: Operation) -> None:
-    module = _Module(argument_spec=operation.argument_spec, supports_check_mode=True)  # type: ignore[no-untyped-call]
+    module = _Module(operation.spec["options"], **rules_of(operation.spec), supports_check_mode=True)  # type: ignore[no-untyped-call]
     result, warnings = perform(operation, module.params, is_check=module.check_mode, wants_diff=module._diff)
     for warning in warnings:
         module.warn(warning)

@@ -1,132 +1,70 @@
 # Copyright (c) The stowage.openstack maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Options as people type them: the ones that all modules share, tidying, lists of entries, and secrets."""
+"""The one way in: arguments as people type them, checked against a spec in ansible-core's own terms.
+
+An option's `context` may add what ansible-core has no word for:
+
+- `parse`: a function that checks a value and returns its clean form, or raises ValueError with the cure;
+- `blank`: what blank text means. It is "unset" (the default), "value" or "error";
+- `entry`: for a list, the suboption that a plain entry stands for;
+- `inherits`: for a list, that the options beside it are its entries' defaults.
+
+Guests run this too, so it keeps to Python 3.9.
+"""
 
 from __future__ import annotations
 
 import json
 import re
-import unicodedata
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
-from datetime import timedelta
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from difflib import get_close_matches
 from typing import Any
 
-from ._errors import Failure, invalid, quoted
-from ._metadata import CINDERS_OWN, PREFIX
+from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 
-Spec = dict[str, dict[str, Any]]
+from ._errors import invalid, listed, quoted
+from ._option_types import PARSERS, Option
+
+Spec = dict[str, Option]
 Options = Mapping[str, Any]
 
-LONGEST_TEXT = 255
 LONGEST_LIST = 10_000
-_MOST_CONCURRENCY = 200
-_VERBATIM = ("userdata",)
-
-STATE: Spec = {"state": {"type": "str", "choices": ["present", "absent"]}}
-COMMON: Spec = {
-    "cloud": {"type": "raw"},
-    "auth": {"type": "dict", "no_log": True},
-    "auth_type": {"type": "str"},
-    "region_name": {"type": "str"},
-    "validate_certs": {"type": "bool", "aliases": ["verify"]},
-    "ca_cert": {"type": "str", "aliases": ["cacert"]},
-    "client_cert": {"type": "str", "aliases": ["cert"]},
-    "client_key": {"type": "str", "aliases": ["key"], "no_log": True},
-    "api_timeout": {"type": "int"},
-    "interface": {"type": "str", "choices": ["public", "internal", "admin"], "aliases": ["endpoint_type"]},
-    "wait": {"type": "bool", "default": True},
-    "timeout": {"type": "int"},
-    "concurrency": {"type": "int", "default": 20},
-    "sdk_log_path": {"type": "str"},
-    "sdk_log_level": {"type": "str", "choices": ["INFO", "DEBUG"], "default": "INFO"},
-}
-
-# Masking is by substring, so hiding a user named "admin" would garble a volume named "admin-data".
-_PUBLIC_AUTH_KEY = re.compile(r"(auth_url|username|.*_name|.*domain.*|(user|project|tenant|trust)_id|system_scope)")
-_SECRET_KEY = re.compile(r".*(password|secret|token|passcode).*|key|client_key")
-_SECONDS_IN = {"s": 1, "min": 60, "h": 3600, "d": 86400, "w": 604800}
+_LONGEST_VALUE = 3_000_000  # a full list of names, as text
+_DEEPEST = 20
+_RULES = ("mutually_exclusive", "required_one_of", "required_if")
 
 
-def with_list(item: Spec, list_option: str, **defaults: Any) -> Spec:
-    """The per-item options, at the top level with their defaults and again as the entries of a list."""
-    top = {name: spec | ({"default": defaults[name]} if name in defaults else {}) for name, spec in item.items()}
-    return top | {list_option: {"type": "list", "elements": "dict", "options": item}}
+def suboptions(options: Spec, **rules: Any) -> Option:
+    """A set of options, with ansible-core's rules between them. A module's whole spec is one too."""
+    return {"type": "dict", "options": options, **rules}
 
 
-def tidy(arguments: Options, spec: Spec, *, shorthand: str | None, kept_blank: Collection[str]) -> dict[str, Any]:
-    """Before validation: strips text, drops blank answers, and turns text into lists and list entries.
-
-    Options in `kept_blank` stay when blank, as the empty value of their type.
-    """
-    by_any_name = {alias: option for name, option in spec.items() for alias in (name, *option.get("aliases", ()))}
-    tidied: dict[str, Any] = {}
-    for name, value in arguments.items():
-        option = by_any_name.get(name, {})
-        if value is None or (isinstance(value, str) and not value.strip()):
-            if name in kept_blank:
-                tidied[name] = {"list": [], "dict": {}}.get(option["type"], "")
-        elif option.get("type") == "list":
-            tidied[name] = _tidy_list(name, value, option, shorthand, kept_blank)
-        elif option.get("type") == "str" and isinstance(value, dict | list):
-            raise invalid(f"`{name}` takes one value, not a list or a mapping")
-        elif option.get("type") == "int" and isinstance(value, bool):
-            raise invalid(f"`{name}` takes a number, not yes or no")
-        else:
-            tidied[name] = value.strip() if isinstance(value, str) and name not in _VERBATIM else value
-    return tidied
+def list_of(entry: Option, *, plain: str, **context: Any) -> Option:
+    """`plain` is the suboption that an entry stands for when it is text."""
+    return entry | {"type": "list", "elements": "dict", "context": {"entry": plain, "blank": "error", **context}}
 
 
-def _tidy_list(name: str, value: Any, option: Options, shorthand: str | None, kept_blank: Collection[str]) -> list[Any]:
-    if isinstance(value, str):
-        value = _list_from_text(name, value.strip(), is_split_at_commas=option.get("elements") != "raw")
-    values = value if isinstance(value, list) else [value]
-    if len(values) > LONGEST_LIST:
-        raise invalid(f"`{name}` has {len(values)} entries", f"split it into lists of at most {LONGEST_LIST}")
-    values = [each.strip() if isinstance(each, str) else each for each in values]
-    values = [each for each in values if each not in (None, "")]
-    if "options" not in option:
-        return values
-    entries = [each if isinstance(each, dict) else {shorthand or "name": each} for each in values]
-    return [tidy(entry, option["options"], shorthand=None, kept_blank=kept_blank) for entry in entries]
+def with_list(entry: Option, list_name: str, *, plain: str, instead_of: Iterable[str] = (), **defaults: Any) -> Option:
+    """A module's spec: one entry's options at the top level, and a list of entries that inherit them."""
+    options = {
+        name: each | {"default": defaults[name]} if name in defaults else each
+        for name, each in entry["options"].items()
+    }
+    return suboptions(
+        options | {list_name: list_of(entry, plain=plain, inherits=True)},
+        mutually_exclusive=[*entry.get("mutually_exclusive", ()), *([name, list_name] for name in instead_of)],
+        required_one_of=[[*names, list_name] for names in entry.get("required_one_of", ())],
+    )
 
 
-def _list_from_text(name: str, text: str, *, is_split_at_commas: bool) -> Any:
-    if not re.match(r"\[\s*[\]{\"']", text):
-        return re.split(r"[,\n]" if is_split_at_commas else r"\n", text)
-    try:
-        return json.loads(text)
-    except ValueError:
-        raise invalid(f"`{name}` is text that starts like a list but isn't JSON", "pass it as a list") from None
+def entries_of(options: Options, list_name: str) -> list[Options]:
+    """The single form is a list of one."""
+    return [options] if options[list_name] is None else list(options[list_name])
 
 
-def check_common(options: Options) -> None:
-    for name in ("timeout", "api_timeout", "concurrency"):
-        at_least(options, name, 1)
-    if options["concurrency"] > _MOST_CONCURRENCY:
-        raise invalid(f"`concurrency` is {options['concurrency']}", f"give at most {_MOST_CONCURRENCY}")
-
-
-def entries_of(options: Options, item: Spec, list_option: str, *single_form: str) -> list[dict[str, Any]]:
-    """The items of a task, with the top-level values as defaults. The single form is a list of one."""
-    defaults = {name: options[name] for name in item}
-    if options[list_option] is None:
-        return [defaults]
-    if all(options[name] for name in single_form):
-        both = " with ".join(f"`{name}`" for name in single_form)
-        raise invalid(f"{both} and `{list_option}` exclude each other", "give one or the other")
-    merged = []
-    for entry in options[list_option]:
-        given = {
-            name: entry[name] for name in item if entry[name] is not None and (entry[name] != "" or not defaults[name])
-        }
-        if defaults.get("metadata") and "metadata" in given:
-            given["metadata"] = defaults["metadata"] | given["metadata"]
-        merged.append(defaults | given)
-    return merged
-
-
-def refuse_repeats(labels: Iterable[Hashable]) -> None:
+def refuse_repeats(labels: Iterable[str]) -> None:
     seen = set()
     for label in labels:
         if label in seen:
@@ -134,100 +72,181 @@ def refuse_repeats(labels: Iterable[Hashable]) -> None:
         seen.add(label)
 
 
-def at_least(options: Options, name: str, lowest: int) -> int | None:
-    value: int | None = options[name]
-    if value is not None and value < lowest:
-        raise invalid(f"`{name}` is {value}", f"give {lowest} or more")
-    return value
+def nearest(name: str, known: Iterable[str]) -> str:
+    """The cure for a name that isn't known."""
+    names = sorted(known)
+    close = get_close_matches(name[:100].lower(), names, n=1, cutoff=0.5)
+    return f"the nearest is `{close[0]}`" if close else f"choose from {listed(names)}"
 
 
-def short_text(options: Options, name: str) -> str | None:
-    value: str | None = options[name]
-    if value and len(value) > LONGEST_TEXT:
-        raise invalid(f"`{name}` has {len(value)} characters", f"shorten it to {LONGEST_TEXT}")
-    return value
+@dataclass
+class Validator:
+    """Raises a `Failure` with one short sentence for the first thing that is wrong."""
+
+    is_check: bool = False
+    """Then a required name may be null, because a resource that isn't made has no id to pass on. It becomes blank."""
+    is_null_blank: bool = False
+    """Before ansible-core 2.19, a template turns null into blank text."""
+    warnings: list[str] = field(default_factory=list)
+
+    def tidy(self, spec: Option, given: Options) -> dict[str, Any]:
+        """Clean arguments in plain JSON types, with no aliases and no nulls, as `complete` or a module takes them."""
+        return self._settled(spec, self._mapping(spec, given, ""), "")
+
+    def validate(self, spec: Option, given: Options) -> dict[str, Any]:
+        return complete(spec, self.tidy(spec, given))
+
+    def _mapping(self, spec: Option, given: Options, where: str) -> dict[str, Any]:
+        options: Spec = spec["options"]
+        main_names = {alias: name for name, each in options.items() for alias in (name, *each.get("aliases", ()))}
+        tidied: dict[str, Any] = {}
+        for typed in sorted(given, key=lambda typed: typed not in options):  # an alias wins, as in any module
+            if typed not in main_names:
+                raise invalid(f"there is no option `{where}{_cut(str(typed))}`", nearest(str(typed), main_names))
+            name = main_names[typed]
+            value = self._value(options[name], given[typed], f"{where}{typed}")
+            if value is not None and tidied.get(name) not in (None, value):
+                self.warnings.append(f"Both option {name} and its alias {typed} are set, and {typed} is used.")
+            tidied[name] = tidied.get(name) if value is None else value
+        return tidied
+
+    def _value(self, option: Option, given: Any, label: str) -> Any:
+        blank = option.get("context", {}).get("blank", "unset")
+        is_blank = isinstance(given, str) and not given.strip()
+        if given is None or (
+            is_blank and (blank == "unset" or (blank == "error" and self.is_check and self.is_null_blank))
+        ):
+            return None
+        if is_blank and blank == "error":
+            raise invalid(f"`{label}` is blank", "give a value, or leave the option out")
+        try:
+            if option["type"] == "list":
+                return self._list(option, given, label)
+            if "options" in option:
+                return self._mapping(option, PARSERS["dict"](_plain(given)), f"{label}.")
+            return _parsed(option, option["type"], _plain(given))
+        except ValueError as cure:
+            is_secret = option.get("no_log") or not isinstance(given, (str, int, float))
+            raise invalid(f"`{label}` can't be {'what was given' if is_secret else _shown(given)}", str(cure)) from None
+
+    def _list(self, option: Option, given: Any, label: str) -> list[Any]:
+        context = option.get("context", {})
+        values = _split(_plain(given), at_commas=option.get("elements") != "raw") if isinstance(given, str) else given
+        values = values if isinstance(values, (list, tuple)) else [values]
+        if len(values) > LONGEST_LIST:
+            raise invalid(f"`{label}` has {len(values)} entries", f"split it into lists of at most {LONGEST_LIST}")
+        entry = option | {"type": option.get("elements", "raw"), "context": context | {"blank": "unset"}}
+        tidied = []
+        for place, value in enumerate(values):
+            if "options" in option and not isinstance(value, Mapping):
+                value = {context["entry"]: value}
+            tidied.append(self._value(entry, value, f"{label}[{place}]"))
+        if None in tidied and context.get("blank") == "error" and not (self.is_check and self.is_null_blank):
+            raise invalid(f"`{label}[{tidied.index(None)}]` is blank", "give a value, or take it out of the list")
+        return [value for value in tidied if value is not None]
+
+    def _settled(self, spec: Option, tidied: dict[str, Any], where: str) -> dict[str, Any]:
+        """Hands the defaults down to the entries of lists, drops the nulls, and applies the rules."""
+        settled = {name: value for name, value in tidied.items() if value is not None}
+        for names in spec.get("required_one_of", ()):
+            nulls = [name for name in names if name in tidied and spec["options"][name]["type"] == "str"]
+            if self.is_check and nulls and settled.keys().isdisjoint(names):
+                settled[nulls[0]] = ""
+        _check_rules(spec, settled, where)
+        for name, value in settled.items():
+            option = spec["options"][name]
+            if "options" in option and option["type"] == "list":
+                defaults = {key: each for key, each in tidied.items() if key in option["options"]}
+                defaults = defaults if option["context"].get("inherits") else {}
+                settled[name] = [
+                    self._settled(option, merged(defaults, entry), f"{where}{name}[{place}].")
+                    for place, entry in enumerate(value)
+                ]
+            elif "options" in option:
+                settled[name] = self._settled(option, value, f"{where}{name}.")
+        return settled
 
 
-def unstorable(value: Any) -> Failure | None:
-    """The error for a character that needs four bytes. OpenStack's tables on MySQL and MariaDB hold at most three."""
-    character = next((each for text in _texts(value) for each in text if ord(each) > 0xFFFF), None)
-    if character is None:
-        return None
-    label = f"U+{ord(character):X} {unicodedata.name(character, '')}".strip()
-    cause = f"the cloud's database can't store the character {character} ({label})"
-    return invalid(cause, "take it out of the name, description or metadata")
+def merged(defaults: Options, own: Options) -> dict[str, Any]:
+    """An entry over its defaults. Metadata merges, key by key."""
+    both = {**own, **defaults, **{name: value for name, value in own.items() if value is not None}}
+    if defaults.get("metadata") and own.get("metadata") is not None:
+        both["metadata"] = defaults["metadata"] | own["metadata"]
+    return both
 
 
-def refuse_unstorable(value: Any) -> None:
-    """For a write that would leave something stuck when the database refuses it."""
-    if failure := unstorable(value):
-        raise failure
+def complete(spec: Option, tidied: Options) -> dict[str, Any]:
+    """What ansible-core's validator makes of tidied arguments: every option, with its default or None."""
+    validation = ArgumentSpecValidator(spec["options"], **rules_of(spec)).validate(tidied)
+    for message in validation.error_messages:
+        raise invalid(message.rstrip("."))
+    return dict(validation.validated_parameters)
 
 
-def folded(key: str) -> str:
-    """A metadata key as MySQL and MariaDB compare it: without its case, accents and trailing spaces."""
-    letters = unicodedata.normalize("NFKD", key.rstrip().casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+def rules_of(spec: Option) -> dict[str, Any]:
+    return {name: spec[name] for name in _RULES if name in spec}
 
 
-def metadata_of(given: Mapping[Any, Any] | None, reserved: Collection[str] = CINDERS_OWN) -> dict[str, str | None]:
-    """Metadata spelled as the cloud will report it, so that a second run finds it equal. None removes a key."""
-    metadata: dict[str, str | None] = {}
-    for raw_key, value in (given or {}).items():
-        key = str(raw_key).strip()
-        if folded(key).startswith(PREFIX) or key in reserved:
-            owner = "Cinder" if key in reserved else "this collection"
-            raise invalid(f"the metadata key {quoted(key)} belongs to {owner}", "use another key")
-        if not re.fullmatch(r"[A-Za-z0-9_:. /-]{1,255}", key):
-            cure = "use 1 to 255 ASCII letters, digits, spaces and _ : . / -"
-            raise invalid(f"the metadata key {quoted(key[:LONGEST_TEXT])} isn't one that the cloud takes", cure)
-        if isinstance(value, dict | list) or len(str(value)) > LONGEST_TEXT:
-            raise invalid(f"the metadata value of {quoted(key)} isn't text of at most {LONGEST_TEXT} characters")
-        metadata[key] = None if value is None else str(value)
-    return metadata
+def _check_rules(spec: Option, given: Options, where: str) -> None:
+    """ansible-core checks these too, but its words don't say which entry is wrong."""
+    required = [[name] for name, option in spec["options"].items() if option.get("required")]
+    for names in (*required, *spec.get("required_one_of", ())):
+        if given.keys().isdisjoint(names):
+            raise invalid(f"{' or '.join(f'`{where}{name}`' for name in names)} is missing", "add it to the task")
+    for names in spec.get("mutually_exclusive", ()):
+        if len(both := [f"`{where}{name}`" for name in names if name in given]) > 1:
+            raise invalid(f"{' and '.join(both)} exclude each other", "keep one of them")
 
 
-def metadata_filter(given: Mapping[str, object]) -> dict[str, str | None]:
-    """Metadata to search for, spelled as the cloud reports it. Any key may be asked about."""
-    return {key.strip(): None if value is None else str(value) for key, value in given.items()}
+def _parsed(option: Option, type_name: str, given: Any) -> Any:
+    value = option.get("context", {}).get("parse", PARSERS[type_name])(given)
+    if "choices" not in option:
+        return value
+    for choice in option["choices"]:
+        if choice.lower() == value.lower():
+            return choice
+    raise ValueError(f"choose from {', '.join(option['choices'])}")
 
 
-def duration_of(options: Options, name: str) -> timedelta | None:
-    """`7` has no unit and `1m` could be a minute or a month, so both are refused."""
-    if options[name] is None:
-        return None
-    text = str(options[name])
-    words = {"sec": "s", "second": "s", "minute": "min", "hour": "h", "hr": "h", "day": "d", "week": "w"}
-    parts = re.findall(r"(\d{1,6}(?:\.\d+)?)\s*([a-z]+)\s*", text.lower())
-    units = [words.get(unit.removesuffix("s"), "min" if unit == "mins" else unit) for _count, unit in parts]
-    if text == "0":
-        return timedelta()
-    if not re.fullmatch(r"(\d{1,6}(\.\d+)?\s*[a-z]+\s*){1,5}", text.lower()) or not _SECONDS_IN.keys() >= set(units):
-        cure = "give a number with one of the units s, min, h, d and w, such as 7d"
-        raise invalid(f"`{name}` is {quoted(text[:LONGEST_TEXT])}, which isn't a clear duration", cure)
-    seconds = sum(float(count) * _SECONDS_IN[unit] for (count, _word), unit in zip(parts, units, strict=True))
-    if seconds > 100 * 366 * _SECONDS_IN["d"]:
-        raise invalid(f"`{name}` is {quoted(text)}", "give at most 100 years")
-    return timedelta(seconds=seconds)
+def _split(text: str, *, at_commas: bool) -> Any:
+    if re.match(r"\s*\[\s*[\]{\"']", text):
+        try:
+            return json.loads(text)
+        except (ValueError, RecursionError):
+            raise ValueError("pass it as a list, since the text starts like one but isn't JSON") from None
+    # Text that has only separators becomes one blank entry.
+    return [part for part in re.split(r"[,\n]" if at_commas else r"\n", text) if part.strip()] or [""]
 
 
-def secrets_in(options: Options) -> set[str]:
-    """What to mask in results and logs, also when the options turn out to be invalid."""
-    cloud = options.get("cloud")
-    settings = cloud if isinstance(cloud, Mapping) else {}
-    values = [options.get("client_key"), options.get("key")]
-    values += [value for key, value in settings.items() if _SECRET_KEY.fullmatch(str(key))]
-    for auth in (options.get("auth"), settings.get("auth")):
-        if isinstance(auth, Mapping):
-            values += [value for key, value in auth.items() if not _PUBLIC_AUTH_KEY.fullmatch(str(key))]
-        else:
-            values.append(auth)
-    return set(_texts(values))
+def _plain(value: Any, depth: int = 0) -> Any:
+    """In JSON's types, without Ansible's own kinds of text, and within the limits."""
+    if depth > _DEEPEST:
+        raise ValueError(f"nest it at most {_DEEPEST} deep")
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, (int, float)):
+        if not abs(value) < 10**18:
+            raise ValueError("give a smaller number")
+        return int(value) if isinstance(value, int) else float(value)
+    if isinstance(value, (Mapping, list, tuple)) and len(value) > LONGEST_LIST:
+        raise ValueError(f"give at most {LONGEST_LIST} entries")
+    if isinstance(value, Mapping):
+        return {str(_plain(key, depth + 1)): _plain(each, depth + 1) for key, each in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [_plain(each, depth + 1) for each in value]
+    text = str(value)
+    if len(text) > _LONGEST_VALUE:
+        raise ValueError("make it shorter")
+    if re.search("[\x00\ud800-\udfff]", text):
+        raise ValueError("take out the characters that aren't text")
+    return str.encode(text).decode()
 
 
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, Mapping | list):
-        for each in value.values() if isinstance(value, Mapping) else value:
-            yield from _texts(each)
-    elif value and not isinstance(value, bool):
-        yield str(value)
+def _shown(value: str | float) -> str:
+    if isinstance(value, str):
+        return quoted(_cut(value).encode(errors="replace").decode())
+    return json.dumps(value) if abs(value) < 10**18 else "that number"
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= 60 else f"{text[:57]}..."

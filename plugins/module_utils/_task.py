@@ -17,7 +17,7 @@ from ._engine.report import refusal
 from ._engine.run import Run
 from ._errors import Failure
 from ._operations.operation import Operation
-from ._options import Options, check_common
+from ._options import Options
 
 
 def perform(
@@ -36,7 +36,6 @@ def perform(
         return await operation.perform(Run(options, Cloud(session), is_check, wants_diff, show_progress, warnings))
 
     try:
-        check_common(options)
         with (
             sdk_logging(options["sdk_log_path"], options["sdk_log_level"]),
             open_session(options) as session,

@@ -24,7 +24,7 @@ from ..module_utils._engine.report import refusal
 from ..module_utils._errors import Failure
 from ..module_utils._masking import masked
 from ..module_utils._operations.operation import Operation
-from ..module_utils._options import secrets_in
+from ..module_utils._secrets import secrets_in
 from ..module_utils._task import perform
 from ._arguments import read_arguments
 from ._sessions import shared_session
@@ -44,9 +44,13 @@ class CloudAction(ActionBase):
         result: dict[str, Any] = super().run(tmp, task_vars)
         secrets = secrets_in(self._task.args)
         try:
-            arguments, options = read_arguments(self.operation, self._task.args)
+            arguments, options, warnings = read_arguments(
+                self.operation.spec, self._task.args, is_check=self._task.check_mode
+            )
         except Failure as failure:
             return result | masked(refusal(self.operation.goal, failure), secrets)
+        for warning in warnings:
+            Display().warning(warning)
         if obstacle := self._obstacle(task_vars or {}):
             Display().vvv(f"{self._task.action} runs as a module because {obstacle}")
             return result | self._run_as_module(arguments, task_vars)

@@ -5,28 +5,21 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Mapping
 from typing import Any
 
-from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
-from ansible.module_utils.errors import UnsupportedError
+from ansible.release import __version__
 
-from ..module_utils._errors import invalid
-from ..module_utils._operations.operation import Operation
-from ..module_utils._options import tidy
+from ..module_utils._option_types import Option
+from ..module_utils._options import Validator, complete
+
+_IS_NULL_BLANK = tuple(map(int, __version__.split(".")[:2])) < (2, 19)
 
 
-def read_arguments(operation: Operation, given: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The arguments to hand to a module, and the options that they come to, with types and defaults."""
-    spec = operation.argument_spec
-    # Through JSON, as for any module: that drops Ansible's own string types, and spells out dates.
-    plain = json.loads(json.dumps(given, default=str))
-    arguments = tidy(plain, spec, shorthand=operation.shorthand, kept_blank=operation.kept_blank)
-    validation = ArgumentSpecValidator(spec).validate(arguments)
-    for error in validation.errors:
-        if isinstance(error, UnsupportedError):
-            unknown = error.msg.partition(". Supported parameters")[0]
-            raise invalid(f"there is no option {unknown}", "see ansible-doc for the ones that there are")
-        raise invalid(error.msg.rstrip("."))
-    return arguments, validation.validated_parameters
+def read_arguments(
+    spec: Option, given: Mapping[str, Any], *, is_check: bool = False
+) -> tuple[dict[str, Any], dict[str, Any], list[str]]:
+    """The arguments to hand to a module, the options that they come to with their defaults, and any warnings."""
+    validator = Validator(is_check, _IS_NULL_BLANK)
+    arguments = validator.tidy(spec, given)
+    return arguments, complete(spec, arguments), validator.warnings

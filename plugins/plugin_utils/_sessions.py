@@ -16,8 +16,9 @@ from typing import Any
 
 from ansible import constants
 
+from ..module_utils._cloud.options import CONNECTION
 from ..module_utils._cloud.session import Session
-from ..module_utils._options import COMMON, Options
+from ..module_utils._options import Options
 
 # A worker serves one task on one host, so this lasts for a loop at most.
 _last: dict[str, Session] = {}
@@ -25,7 +26,7 @@ _last: dict[str, Session] = {}
 
 @contextmanager
 def shared_session(options: Options) -> Iterator[Session]:
-    key = json.dumps([options[name] for name in COMMON])
+    key = json.dumps([options[name] for name in (*CONNECTION, "concurrency")])
     session = _last.pop(key, None) or Session(options, _locked_entry)
     while _last:
         _last.popitem()[1].close()

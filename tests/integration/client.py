@@ -81,11 +81,11 @@ def _in_process(client, module, arguments):
     action = importlib.import_module(f"ansible_collections.stowage.openstack.plugins.action.{module}")
     operation = action.ActionModule.operation
     try:
-        _arguments, options = read_arguments(operation, arguments)
+        _arguments, options, early_warnings = read_arguments(operation.spec, arguments, is_check=client.is_check)
     except Failure as failure:
         return refusal(operation.goal, failure)
     result, warnings = perform(operation, options, is_check=client.is_check, wants_diff=True)
-    return json.loads(json.dumps(result | {"warnings": warnings}))
+    return json.loads(json.dumps(result | {"warnings": early_warnings + warnings}))
 
 
 def _through_ansible(client, module, arguments):

@@ -23,7 +23,9 @@ def world(request):
         yield ModelWorld()
         return
     project = request.getfixturevalue("project")
-    with contextlib.closing(Session(read_arguments(OPERATION, {"cloud": project.cloud})[1])) as session:
+    with contextlib.closing(
+        Session(read_arguments(OPERATION.spec, {"cloud": project.cloud, "name": "unused"})[1])
+    ) as session:
         yield RealWorld(project, session)
 
 

@@ -104,4 +104,4 @@ def _operation(module):
 
 @functools.cache
 def _options(module, arguments_as_json):
-    return read_arguments(_operation(module), json.loads(arguments_as_json))[1]
+    return read_arguments(_operation(module).spec, json.loads(arguments_as_json))[1]

@@ -137,7 +137,7 @@ class RecklessCloud:
 
     def clean_up(self, arguments, *, is_check):
         async def main():
-            options = read_arguments(CLEANUP, arguments | {"wait": False})[1]
+            options = read_arguments(CLEANUP.spec, arguments | {"wait": False})[1]
             return await CLEANUP.perform(Run(options, Cloud(self), is_check=is_check, wants_diff=True))
 
         return asyncio.run(main())

@@ -3,8 +3,8 @@
 import pytest
 
 from ansible_collections.stowage.openstack.plugins.module_utils._cloud import config
+from ansible_collections.stowage.openstack.plugins.module_utils._cloud.options import CONNECTION
 from ansible_collections.stowage.openstack.plugins.module_utils._errors import Code, Failure
-from ansible_collections.stowage.openstack.plugins.module_utils._options import COMMON
 
 ENTRY = "{auth: {auth_url: 'http://127.0.0.1:9/v3', username: u, password: hunter2, project_id: p, user_domain_id: d}}"
 ONE = f"clouds:\n  prod: {ENTRY}\n"
@@ -23,7 +23,7 @@ def load(tmp_path, monkeypatch):
             (tmp_path / "clouds.yaml").write_bytes(text if isinstance(text, bytes) else text.encode())
         for name, value in dict(env).items():
             monkeypatch.setenv(name, value)
-        return config.load_region(dict.fromkeys(COMMON) | options)
+        return config.load_region(dict.fromkeys(CONNECTION) | options)
 
     return load
 

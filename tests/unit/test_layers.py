@@ -12,13 +12,16 @@ TOP_TO_BOTTOM = [
     "_operations",
     "_engine",
     "_cloud",
+    "_secrets",
     "_options",
+    "_option_types",
+    "_text",
     "_clock",
     "_metadata",
     "_errors",
 ]
 MAY_IMPORT = {
-    "ansible": {"_module.py", "_masking.py"},
+    "ansible": {"_module.py", "_masking.py", "_options.py", "_option_types.py"},
     "openstack": {"_cloud/config.py", "_cloud/session.py"},
     "keystoneauth1": {"_cloud/config.py", "_cloud/session.py"},
     "requests": {"_cloud/session.py"},

@@ -2,24 +2,25 @@ from datetime import timedelta
 
 import pytest
 
+from ansible_collections.stowage.openstack.plugins.module_utils._operations.attachment.main import OPERATION as ATTACH
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.boot import main as boot
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.boot import wish as boot_wish
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.cleanup.main import CLEANUP
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.volume.main import OPERATION as VOLUME
-from ansible_collections.stowage.openstack.plugins.module_utils._operations.volume.wish import ITEM
-from ansible_collections.stowage.openstack.plugins.module_utils._options import (
-    check_common,
-    duration_of,
-    entries_of,
-    metadata_of,
-    secrets_in,
-)
-from ansible_collections.stowage.openstack.plugins.plugin_utils._arguments import read_arguments
+from ansible_collections.stowage.openstack.plugins.module_utils._option_types import duration
+from ansible_collections.stowage.openstack.plugins.module_utils._options import Validator
+from ansible_collections.stowage.openstack.plugins.module_utils._secrets import secrets_in
 from tests.unit.things import failure_of
 
 
 def options(operation=VOLUME, **given):
-    return read_arguments(operation, given)[1]
+    names_none = operation is VOLUME and given.keys().isdisjoint({"name", "volumes"})
+    return Validator().validate(operation.spec, {"name": "v", **given} if names_none else given)
+
+
+def sentence(*arguments, **given):
+    failure = failure_of(options, *arguments, **given)
+    return f"{failure.cause}; {failure.cure}"
 
 
 @pytest.mark.parametrize(
@@ -27,7 +28,17 @@ def options(operation=VOLUME, **given):
     [
         ("size", "10", 10),
         ("size", " 10\n", 10),
+        ("size", "10G", 10),
+        ("size", "2 GiB", 2),
+        ("size", "1TB", 1024),
+        ("size", "1.5t", 1536),
+        ("size", "2048Mi", 2),
+        ("size", 10.0, 10),
         ("size", "", None),
+        ("description", "", ""),
+        ("description", None, None),
+        ("backup", None, None),
+        ("cloud", '{"region_name": "r"}', {"region_name": "r"}),
         ("size", None, None),
         ("name", " db ", "db"),
         ("name", 2027, "2027"),
@@ -35,11 +46,10 @@ def options(operation=VOLUME, **given):
         ("is_protected", "no", False),
         ("is_protected", " ", None),
         ("state", "", "present"),
-        ("state", "absent ", "absent"),
+        ("state", "Absent ", "absent"),
         ("timeout", "", None),
         ("metadata", "a=1, b=2", {"a": "1", "b": "2"}),
         ("cloud", "", None),
-        ("volumes", "", None),
     ],
 )
 def test_input_as_people_type_it(name, typed, meant):
@@ -47,7 +57,7 @@ def test_input_as_people_type_it(name, typed, meant):
 
 
 @pytest.mark.parametrize(
-    "typed", ["a,b", " a , b ,", "a\r\nb\n", '["a", "b"]', ["a", " b", ""], [{"display_name": "a"}, {"name": "b"}]]
+    "typed", ["a,b", " a , b ,", "a\r\nb\n", '["a", "b"]', ["a", " b"], [{"display_name": "a"}, {"name": "b"}]]
 )
 def test_lists_as_people_type_them(typed):
     assert [entry["name"] for entry in options(volumes=typed)["volumes"]] == ["a", "b"]
@@ -56,12 +66,27 @@ def test_lists_as_people_type_them(typed):
 @pytest.mark.parametrize(
     ("given", "words"),
     [
-        ({"size": "10G"}, "size"),
+        ({"size": "512M"}, "whole number of GiB"),
+        ({"size": "10 gigs"}, '`size` can\'t be "10 gigs"'),
+        ({"size": "9" * 10**6}, '999..."'),
+        ({"timeout": 10**400}, "`timeout` can't be that number"),
+        ({"name": "x" * 10**6}, "shorten it to 255"),
+        ({"name": 1.10}, "put it in quotes"),
+        ({"name": " "}, "`name` is blank"),
+        ({"backup": ""}, "`backup` is blank"),
+        ({"volumes": " , "}, "`volumes[0].name` is blank"),
+        ({"volumes": ["a", None]}, "`volumes[1].name` or `volumes[1].id` is missing"),
+        ({"name": "v", "volumes": ["w"]}, "`name` and `volumes` exclude each other"),
+        ({"image": "i", "volumes": [{"name": "v", "backup": "b"}]}, "`volumes[0].image` and `volumes[0].backup`"),
+        ({"id": "db1-data"}, "give an id"),
+        ({"metadata": '{"a":' * 10**5}, "give a mapping"),
+        ({"timeout": 0}, "from 1 to"),
+        ({"concurrency": 201}, "from 1 to 200"),
         ({"size": 1.5}, "size"),
-        ({"size": True}, "`size` takes a number"),
-        ({"name": ["a", "b"]}, "`name` takes one value"),
-        ({"sise": 1}, "no option sise"),
-        ({"volumes": [{"name": "a", "sise": 1}]}, "sise"),
+        ({"size": True}, "`size` can't be true"),
+        ({"name": ["a", "b"]}, "give one value"),
+        ({"sise": 1}, "no option `sise`; the nearest is `size`"),
+        ({"volumes": [{"name": "a", "sise": 1}]}, "`volumes[0].sise`"),
         ({"volumes": "['a', 'b']"}, "isn't JSON"),
         ({"volumes": ["v"] * 10_001}, "at most 10000"),
         ({"is_protected": "perhaps"}, "is_protected"),
@@ -69,38 +94,49 @@ def test_lists_as_people_type_them(typed):
     ],
 )
 def test_input_that_is_refused(given, words):
-    failure = failure_of(options, **given)
-    assert words in f"{failure.cause}; {failure.cure}"
+    assert words in sentence(**given)
 
 
-@pytest.mark.parametrize("given", [{"timeout": 0}, {"concurrency": 0}, {"concurrency": 201}, {"api_timeout": -1}])
-def test_limits(given):
-    assert next(iter(given)) in failure_of(check_common, options(**given)).cause
+def test_name_and_alias_that_differ_get_a_warning():
+    validator = Validator()
+    assert validator.validate(VOLUME.spec, {"display_name": "b", "name": "a"})["name"] == "b"
+    assert "alias display_name" in validator.warnings[0]
 
 
-def test_blank_scope_is_empty_rather_than_unset():
-    given = options(CLEANUP, volumes=None, name_pattern=" ", metadata="", kinds="")
-    assert [given[name] for name in ("volumes", "name_pattern", "metadata", "kinds")] == [[], [], {}, None]
+@pytest.mark.parametrize(
+    ("validator", "given", "is_taken"),
+    [
+        (Validator(), None, False),
+        (Validator(is_check=True), None, True),
+        (Validator(is_check=True), "", False),
+        (Validator(is_check=True, is_null_blank=True), "", True),
+        (Validator(is_null_blank=True), "", False),
+    ],
+)
+def test_check_mode_takes_the_id_of_a_volume_that_is_yet_to_be_made(validator, given, is_taken):
+    single, listed = {"server": "s", "volume": given}, {"server": "s", "attachments": [given]}
+    if is_taken:
+        assert validator.tidy(ATTACH.spec, single)["volume"] == ""
+        assert validator.tidy(ATTACH.spec, listed)["attachments"] == [{"server": "s", "volume": ""}]
+    else:
+        assert all("volume`" in failure_of(validator.tidy, ATTACH.spec, each).cause for each in (single, listed))
+
+
+def test_globs_are_not_taken_for_json():
     assert options(CLEANUP, name_pattern="[ab]*, c?")["name_pattern"] == ["[ab]*", "c?"]
 
 
 def test_entries_take_the_top_level_as_defaults():
-    given = options(
-        size=1,
-        is_protected=True,
-        metadata={"a": 1, "b": 1},
-        volumes=[{"name": "v", "size": "", "is_protected": False, "metadata": {"b": None}}],
-    )
-    (entry,) = entries_of(given, ITEM, "volumes", "name")
-    assert (entry["size"], entry["is_protected"], entry["metadata"]) == (1, False, {"a": 1, "b": None})
-    assert "exclude" in failure_of(entries_of, options(name="v", volumes=["w"]), ITEM, "volumes", "name").cause
+    own = {"name": "v", "size": "", "is_protected": False, "metadata": {"b": None}}
+    (entry,) = options(size=1, is_protected=True, metadata={"a": 1, "b": 1}, volumes=[own])["volumes"]
+    assert (entry["size"], entry["is_protected"], entry["metadata"]) == (1, False, {"a": "1", "b": None})
 
 
 @pytest.mark.parametrize(
     "metadata", [{"stowage:mark": "x"}, {"readonly": "True"}, {"ключ": "x"}, {"": "x"}, {"a": "x" * 256}, {"a": ["x"]}]
 )
 def test_metadata_that_could_never_converge_is_refused(metadata):
-    assert "metadata" in failure_of(metadata_of, metadata).cause
+    assert "metadata" in sentence(metadata=metadata)
 
 
 @pytest.mark.parametrize(
@@ -118,14 +154,14 @@ def test_metadata_that_could_never_converge_is_refused(metadata):
     ],
 )
 def test_durations(text, hours):
-    assert duration_of({"grace": text}, "grace") == timedelta(hours=hours)
+    assert duration(options(CLEANUP, grace=text)["grace"]) == timedelta(hours=hours)
 
 
 @pytest.mark.parametrize(
     "text", ["7", "1m", "1M", "1mo", "1y", "5ms", "-1d", "d", "1,5d", "1h30", "999999w", "1" * 10**5]
 )
 def test_durations_that_could_be_read_two_ways(text):
-    assert "`grace`" in failure_of(duration_of, {"grace": text}, "grace").cause
+    assert "`grace`" in sentence(CLEANUP, grace=text)
 
 
 def test_only_secrets_are_secret():
@@ -135,7 +171,7 @@ def test_only_secrets_are_secret():
 
 
 def nics(given):
-    wish = boot_wish.wish_from(options(boot.OPERATION, name="s", flavor="f", image="i", nics=given), is_check=False)
+    wish = boot_wish.wish_from(options(boot.OPERATION, name="s", flavor="f", image="i", nics=given))
     return wish.nics and [(nic.noun, nic.name_or_id, nic.address, nic.tag) for nic in wish.nics]
 
 
@@ -154,4 +190,4 @@ def test_nics(given, meant):
 
 @pytest.mark.parametrize("given", [["private"], [{"net-id": "a", "port-id": "b"}], [{"tag": "t"}], [5]])
 def test_nics_that_are_refused(given):
-    assert "`nics`" in failure_of(nics, given).cause
+    assert "`nics[0]`" in failure_of(nics, given).cause

@@ -23,8 +23,12 @@ def seen(*matches, **fields):
     ("wish", "found", "expected"),
     [
         ({"size": 1}, seen(), "Create"),
-        ({"size": 1, "is_bootable": False, "is_protected": False}, seen(), "Create"),
-        ({"size": 1, "is_bootable": True, "is_protected": True}, seen(), "Create SetMetadata SetFlag"),
+        ({"size": 1, "properties": {"is_bootable": False}, "is_protected": False}, seen(), "Create"),
+        (
+            {"size": 1, "properties": {"is_bootable": True}, "is_protected": True},
+            seen(),
+            "Create SetMetadata SetProperty",
+        ),
         ({}, seen(), "not_found"),
         ({"size": 1}, seen(volume(status="deleting")), "wait Create"),
         ({}, seen(CLAIM), "SettleClaims"),
@@ -82,9 +86,14 @@ wishes = st.builds(
     VolumeWish,
     st.just("v"),
     size=st.integers(10, 12),
-    description=st.sampled_from([None, "a", "b"]),
-    is_bootable=maybe,
-    is_readonly=maybe,
+    properties=st.fixed_dictionaries(
+        {},
+        optional={
+            "description": st.sampled_from(["", "a", "b"]),
+            "is_bootable": st.booleans(),
+            "is_readonly": st.booleans(),
+        },
+    ),
     is_protected=maybe,
     metadata=st.dictionaries(st.sampled_from("abc"), st.sampled_from(["1", "", None])),
 )

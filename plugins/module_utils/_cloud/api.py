@@ -14,7 +14,7 @@ from urllib.parse import quote
 
 from .._clock import backoff, is_time_for
 from .._errors import Code, Failure, Missing, Passing, Unclear
-from .._options import unstorable
+from .._text import unstorable
 from .microversions import Feature, Offer, Service
 from .once import Once
 from .refusals import interpret

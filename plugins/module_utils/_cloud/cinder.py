@@ -14,7 +14,7 @@ from typing import Any
 
 from .._errors import Code, Failure, listed, quoted
 from .._metadata import CINDERS_OWN, ORIGIN, SCRATCH
-from .._options import folded
+from .._text import folded
 from .api import Api, path_of
 from .collection import Collection, Kind
 from .microversions import Feature, Service

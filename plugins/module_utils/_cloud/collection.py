@@ -14,9 +14,10 @@ from typing import Any, Generic, TypeVar
 
 from .._clock import deadline
 from .._errors import Code, Failure, listed, quoted
+from .._option_types import is_id
 from .api import Api, path_of
 from .microversions import Feature
-from .records import Record, is_id
+from .records import Record
 from .wire import Json
 
 R = TypeVar("R", bound=Record)

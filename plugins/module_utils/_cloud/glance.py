@@ -8,12 +8,13 @@ from __future__ import annotations
 import asyncio
 import re
 
+from .._option_types import is_id
 from .api import Api, path_of
 from .catalog import NotInCatalog
 from .collection import only
 from .microversions import Service
 from .once import Once
-from .records import Image, is_id
+from .records import Image
 from .wire import Json, Transport
 
 # No one listing shows every image that a project may use. Anyone can offer a shared or community image under any
@@ -33,12 +34,15 @@ class Glance(Api):
         self.images_by_snapshot = Once(self.list_images_by_snapshot)
         """Maps the id of a volume snapshot to an image that can't boot without it."""
 
+    async def matching(self, name_or_id: str) -> list[Image]:
+        return await self._searches.setdefault(name_or_id, Once(lambda: self._search(name_or_id)))()
+
     async def find_image(self, name_or_id: str, *, exclude: str | None = None) -> Image | None:
-        matches = await self._searches.setdefault(name_or_id, Once(lambda: self._matching(name_or_id)))()
+        matches = await self.matching(name_or_id)
         kept = [image for image in matches if not (exclude and exclude in image.name)]
         return only(kept, "image", name_or_id)
 
-    async def _matching(self, name_or_id: str) -> list[Image]:
+    async def _search(self, name_or_id: str) -> list[Image]:
         if is_id(name_or_id) and (row := await self.show(path_of("images", name_or_id.lower()), None)):
             return [Image(row)]
         # Glance reads what precedes a colon in the filter as an operator.

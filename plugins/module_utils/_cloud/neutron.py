@@ -5,9 +5,10 @@
 
 from __future__ import annotations
 
+from .._option_types import is_id
 from .api import Api
 from .microversions import Service
-from .records import Record, is_id
+from .records import Record
 from .wire import Transport
 
 

@@ -13,19 +13,15 @@ from datetime import datetime, timezone
 from typing import Any, TypeVar
 
 from .._metadata import CLAIM, ORIGIN, PROTECTED, SCRATCH, SERIES, TAKEN_AT
-from .._options import LONGEST_TEXT
+from .._option_types import is_id
+from .._text import LONGEST_TEXT
 from .wire import Json
 
 _Self = TypeVar("_Self", bound="Record")
 
-_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _CLAIMED = re.compile(rf"{CLAIM}=([0-9a-f]{{32}})")
 _GIB = 2**30
 _VOLUMES_ATTACHED = "os-extended-volumes:volumes_attached"
-
-
-def is_id(text: str) -> bool:
-    return bool(_UUID.fullmatch(text))
 
 
 def parse_time(text: str) -> datetime:
@@ -139,10 +135,6 @@ class Volume(Stored):
     @property
     def is_multiattach(self) -> bool:
         return bool(self.json.get("multiattach"))
-
-    @property
-    def is_readonly(self) -> bool:
-        return self.metadata.get("readonly", "").lower() == "true"
 
     @property
     def claim(self) -> str | None:

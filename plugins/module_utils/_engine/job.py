@@ -45,6 +45,7 @@ class Plan(Generic[Seen, S]):
     """Seconds for which the observation is fresh enough to act on. FOREVER where the cloud or a protocol checks."""
     assumption: str | None = None
     """What check mode takes on trust. It makes the item count as changed."""
+    warning: str | None = None
 
 
 class Job(ABC, Generic[Seen, S]):
@@ -141,6 +142,8 @@ class Job(ABC, Generic[Seen, S]):
             self.before = seen = await self.item.wait(self._look, self._doubt)
         plan = self.plan(seen)
         self.outlook = plan.after
+        if plan.warning:
+            self.run.warn(plan.warning)
         self.has_work = bool(plan.steps or plan.busy) and not self.run.is_check
         if self.run.is_check:
             self.seen = copy(plan.after)

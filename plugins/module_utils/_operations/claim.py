@@ -23,7 +23,7 @@ from .._cloud.records import Record
 from .._cloud.wire import Reply
 from .._engine.item import Item, Judge, Pending
 from .._errors import Code, Failure, Missing, Passing, Unclear
-from .._options import LONGEST_TEXT
+from .._text import LONGEST_TEXT
 from .lease import LEASE, LONG_DEAD, Lease, heir
 
 R = TypeVar("R", bound=Record)

@@ -13,8 +13,8 @@ from .._cloud.cinder import Cinder
 from .._cloud.collection import only
 from .._cloud.records import Volume
 from .._engine.item import Pending
-from .._errors import Code, Failure, invalid, quoted
-from .._options import Options, short_text
+from .._errors import Code, Failure, quoted
+from .._option_types import is_id
 from .lease import Lease, heir
 
 
@@ -64,16 +64,14 @@ async def find_volume(cinder: Cinder, name_or_id: str) -> Named:
     return resolve(name_or_id, await cinder.volumes.matching(name_or_id)) if name_or_id else Named()
 
 
-def reference(entry: Options, name: str, *, is_check: bool) -> str:
-    """A required name or id. In check mode it may be blank: a volume that isn't made has no id to pass on."""
-    value = short_text(entry, name)
-    if value is None or not (value or is_check):
-        raise invalid(f"`{name}` is missing or blank", "give a name or an id")
-    return value
-
-
 def not_found(noun: str, name_or_id: str, cure: str | None = None) -> Failure:
     return Failure(Code.NOT_FOUND, f"there is no {noun} {quoted(name_or_id)}", cure)
+
+
+def refuse_an_id_as_name(noun: str, name: str) -> None:
+    """For a resource that is about to be created. A task that gave an id meant one that is gone."""
+    if is_id(name):
+        raise not_found(noun, name, f"check the id and the project, or give a new {noun} a name that isn't an id")
 
 
 def assumed(noun: str, name_or_id: str, *, is_check: bool, cure: str | None = None) -> str:

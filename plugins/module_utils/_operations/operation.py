@@ -8,22 +8,19 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from .._cloud.options import CONNECTION, PACE
 from .._cloud.wire import Json
 from .._engine.run import Run
-from .._options import COMMON, Spec
+from .._option_types import Option
 
 
 @dataclass(frozen=True)
 class Operation:
     goal: str
     """Completes "Can't ...", for a failure that isn't one item's."""
-    options: Spec
+    own_spec: Option
     perform: Callable[[Run], Awaitable[Json]]
-    shorthand: str = "name"
-    """The option that a list entry stands for when it is plain text."""
-    kept_blank: frozenset[str] = frozenset()
-    """Options for which blank is not the same as unset."""
 
     @property
-    def argument_spec(self) -> Spec:
-        return COMMON | self.options
+    def spec(self) -> Option:
+        return self.own_spec | {"options": CONNECTION | PACE | self.own_spec["options"]}

@@ -12,27 +12,22 @@ from itertools import chain
 
 from .._cloud.cinder import Cinder
 from .._cloud.collection import reach, without_losers
-from .._cloud.records import Server, Volume, is_id
+from .._cloud.records import Server, Volume
 from .._cloud.shapes import block_storage_shape
 from .._cloud.wire import Json
 from .._engine.report import look_up
 from .._engine.run import Run
-from .._errors import invalid
-from .._options import Options, Spec, metadata_filter, short_text
+from .._option_types import FLAG, METADATA_FILTER, SELECTOR, is_id, many
+from .._options import Options, suboptions
 from .lookup import assumed
 from .operation import Operation
 from .volume.steps import has_type
 
-_OPTIONS: Spec = {
-    "name": {"type": "str"},
-    "volumes": {"type": "list", "elements": "str"},
-    "status": {"type": "str"},
-    "metadata": {"type": "dict"},
-    "server": {"type": "str"},
-    "volume_type": {"type": "str"},
-    "all_projects": {"type": "bool"},
-    "details": {"type": "bool"},
-}
+_SPEC = suboptions(
+    dict.fromkeys(("name", "status", "server", "volume_type"), SELECTOR)
+    | {"volumes": many(SELECTOR), "metadata": METADATA_FILTER, "all_projects": FLAG, "details": FLAG},
+    mutually_exclusive=[["name", "volumes"]],
+)
 _GOAL = "look up volumes"
 
 
@@ -43,18 +38,16 @@ def has_metadata(volume: Volume, wanted: Mapping[str, str | None]) -> bool:
 
 async def _search(run: Run) -> Json:
     options, cinder = run.options, run.cloud.cinder
-    if options["name"] and options["volumes"] is not None:
-        raise invalid("`name` and `volumes` exclude each other", "give one or the other")
     result: Json = {}
     server = None
-    if wanted_server := short_text(options, "server"):
+    if wanted_server := options["server"]:
         server = await run.cloud.nova.servers.find(wanted_server)
         if server is None:
             run.warn(assumed("server", wanted_server, is_check=run.is_check))
             return {"volumes": []}
         result["server"] = _server_summary(server)
     volume_type = await cinder.find_type(options["volume_type"]) if options["volume_type"] else None
-    metadata = metadata_filter(options["metadata"] or {})
+    metadata = options["metadata"] or {}
     volumes = [
         volume
         for volume in await _candidates(cinder, options, server, metadata)
@@ -80,7 +73,7 @@ async def _candidates(
     cinder: Cinder, options: Options, server: Server | None, metadata: Mapping[str, str | None]
 ) -> list[Volume]:
     everywhere = reach(all_projects=bool(options["all_projects"]))
-    names = [short_text(options, "name") or ""] if options["name"] else options["volumes"]
+    names = [options["name"]] if options["name"] else options["volumes"]
     if names is not None:
         return await _gathered(_named(cinder, name, everywhere) for name in names)
     if server:
@@ -117,4 +110,4 @@ def _server_summary(server: Server) -> Json:
     }
 
 
-OPERATION = Operation(_GOAL, _OPTIONS, lambda run: look_up(run, _GOAL, _search(run)))
+OPERATION = Operation(_GOAL, _SPEC, lambda run: look_up(run, _GOAL, _search(run)))

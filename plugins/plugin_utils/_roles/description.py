@@ -12,10 +12,12 @@ from typing import Any, TypedDict
 from ...module_utils._errors import Failure
 from ...module_utils._guest.errors import GuestError
 from ...module_utils._guest.options import MOUNT_KEYS, check_keys, flag, invalid, is_unset, mount_wish, text
-from ...module_utils._operations.volume.wish import ITEM
-from ...module_utils._options import tidy
+from ...module_utils._operations.volume.wish import ENTRY
+from ...module_utils._option_types import SETTING, many
+from ...module_utils._options import Validator, suboptions
 
 Json = dict[str, Any]
+ITEM = ENTRY["options"]
 
 _ALIASES = {alias: name for name, option in ITEM.items() for alias in option.get("aliases", ())}
 _VOLUME_KEYS = ITEM.keys() - {"state"}
@@ -73,9 +75,9 @@ def server_of(variables: Mapping[str, Any]) -> str:
 
 
 def _names(value: object) -> list[str]:
-    spec = {"stowage_only": {"type": "list", "elements": "str"}}
+    spec = suboptions({"stowage_only": many(SETTING)})
     try:
-        names = tidy({"stowage_only": value}, spec, shorthand=None, kept_blank=()).get("stowage_only", [])
+        names = Validator().tidy(spec, {"stowage_only": value}).get("stowage_only", [])
     except Failure as failure:
         raise invalid(f"{failure.cause}; {failure.cure}.") from None
     return list(dict.fromkeys(name for each in names if (name := text(each, "stowage_only"))))

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 
 from ..._cloud.cloud import Cloud
 from ..._cloud.microversions import Feature
-from ..._cloud.records import AttachmentRecord, Server, Volume, is_id
+from ..._cloud.records import AttachmentRecord, Server, Volume
 from ..._engine.item import Pending
 from ..._errors import Code, Failure
+from ..._option_types import is_id
 from ..states import until_at_rest
 
 # A boot reserves its volumes before Nova shows the server.

@@ -13,12 +13,13 @@ from datetime import datetime
 from ..._clock import now
 from ..._cloud.api import path_of
 from ..._cloud.microversions import Feature
-from ..._cloud.records import Server, Volume, is_id
+from ..._cloud.records import Server, Volume
 from ..._cloud.wire import Json
 from ..._engine.item import Judge
 from ..._engine.job import Job
 from ..._engine.run import Run
 from ..._errors import Code, Failure, Missing, Passing, quoted
+from ..._option_types import is_id
 from ..lookup import Named, VolumeFinder
 from .holders import is_contested, observe_holds
 from .plan import AttachmentPlan, plan_attachment

@@ -5,58 +5,39 @@
 
 from __future__ import annotations
 
-import re
-
 from ..._cloud.wire import Json
 from ..._engine.fleet import carry_out
 from ..._engine.report import report
 from ..._engine.run import Run
 from ..._errors import invalid, quoted
-from ..._options import STATE, Options, Spec, entries_of, refuse_repeats, with_list
-from ..lookup import reference
+from ..._option_types import FLAG, SELECTOR, STATE, matching, option
+from ..._options import Options, Spec, entries_of, refuse_repeats, suboptions, with_list
 from ..operation import Operation
 from ..volume.main import volume_shape
 from .job import AttachmentJob
 from .steps import AttachmentWish
 
-ATTACHMENT: Spec = {"tag": {"type": "str"}, "delete_on_termination": {"type": "bool"}}
-_ITEM: Spec = {
-    **STATE,
-    "server": {"type": "str"},
-    "volume": {"type": "str"},
-    "device": {"type": "str"},
-    **ATTACHMENT,
-    "stop_server": {"type": "bool"},
-}
+TAG = option("str", matching(r"[^,/]{1,60}", "use at most 60 characters, without , or /"))
+ATTACHMENT: Spec = {"tag": TAG, "delete_on_termination": FLAG}
+DEVICE = option("str", matching(r"/dev/x?[a-z]?d?[a-z]+[0-9]*", "give a name such as /dev/vdb, or leave it out"))
+_ENTRY = suboptions(
+    {"state": STATE, "server": SELECTOR, "volume": SELECTOR, "device": DEVICE, **ATTACHMENT, "stop_server": FLAG},
+    required_one_of=[["server"], ["volume"]],
+)
 
 
-def tag_of(entry: Options) -> str | None:
-    tag: str | None = entry["tag"]
-    if tag and not re.fullmatch(r"[^,/]{1,60}", tag):
-        raise invalid(f"Nova doesn't take the tag {quoted(tag[:100])}", "use at most 60 characters, without , or /")
-    return tag
-
-
-def _wish_from(entry: Options, *, is_check: bool) -> AttachmentWish:
+def _wish_from(entry: Options) -> AttachmentWish:
     is_present = entry["state"] != "absent"
-    if entry["device"] and not re.fullmatch(r"/dev/x?[a-z]?d?[a-z]+[0-9]*", entry["device"]):
-        raise invalid(f"`device` is {quoted(entry['device'][:100])}", "give a name such as /dev/vdb, or leave it out")
     if entry["stop_server"] and is_present:
         raise invalid("`stop_server` is set without `state: absent`", "leave it out when attaching")
-    return AttachmentWish(
-        server=reference(entry, "server", is_check=is_check),
-        volume=reference(entry, "volume", is_check=is_check),
-        is_present=is_present,
-        device=entry["device"],
-        tag=tag_of(entry),
-        delete_on_termination=entry["delete_on_termination"],
-        stop_server=bool(entry["stop_server"]),
-    )
+    plain = {name: entry[name] for name in ("server", "volume", "device", *ATTACHMENT)}
+    return AttachmentWish(**plain, is_present=is_present, stop_server=bool(entry["stop_server"]))
 
 
 async def _perform(run: Run) -> Json:
-    entries = entries_of(run.options, _ITEM, "attachments", "server", "volume")
-    wishes = [_wish_from(entry, is_check=run.is_check) for entry in entries]
+    if run.options["server"] and run.options["volume"] and run.options["attachments"] is not None:
+        raise invalid("`server` with `volume` and `attachments` exclude each other", "give one or the other")
+    wishes = [_wish_from(entry) for entry in entries_of(run.options, "attachments")]
     refuse_repeats(f"volume {quoted(w.volume)} on server {quoted(w.server)}" for w in wishes if w.server and w.volume)
     jobs = [AttachmentJob(run, wish) for wish in wishes]
     await carry_out(run, jobs)
@@ -77,10 +58,5 @@ def _warn_of_what_is_missing(run: Run, wish: AttachmentWish, *, has_server: bool
         run.warn(f"There is no server {quoted(wish.server)}, so there is nothing to detach.")
 
 
-OPERATION = Operation(
-    "manage attachments",
-    with_list(_ITEM, "attachments", state="present", stop_server=False),
-    _perform,
-    shorthand="volume",
-    kept_blank=frozenset({"server", "volume"}),
-)
+_SPEC = with_list(_ENTRY, "attachments", plain="volume", state="present", stop_server=False)
+OPERATION = Operation("manage attachments", _SPEC, _perform)

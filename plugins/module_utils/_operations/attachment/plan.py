@@ -8,11 +8,12 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ..._cloud.microversions import Feature
-from ..._cloud.records import Server, Volume, is_id
+from ..._cloud.records import Server, Volume
 from ..._engine.item import Pending
 from ..._engine.job import FOREVER, Plan
 from ..._errors import Code, Failure, listed, quoted
 from ..._metadata import CLAIM, MARK
+from ..._option_types import is_id
 from ..lookup import Named, assumed, not_found
 from ..states import refuse_if_in_error, refuse_if_server_is_unfit, until_server_is_idle
 from .holders import Holds, removal, until_attachable

@@ -18,11 +18,11 @@ from ..attachment.steps import AttachmentWish
 from ..operation import Operation
 from ..volume.job import VolumeJob
 from .job import BootJob
-from .wish import OPTIONS, DiskWish, wish_from
+from .wish import SPEC, DiskWish, wish_from
 
 
 async def _perform(run: Run) -> Json:
-    wish = wish_from(run.options, is_check=run.is_check)
+    wish = wish_from(run.options)
     if any(disk.delete_on_termination for disk in wish.disks):
         run = run.having(wait=True)  # the flag is set when the server is active
     volumes = [VolumeJob(run, disk.volume) for disk in wish.disks]
@@ -90,4 +90,4 @@ async def _shape(run: Run, server: Server) -> Json:
     return server_shape(in_full or server)
 
 
-OPERATION = Operation("boot the server", OPTIONS, _perform, kept_blank=frozenset({"name", "boot_volume"}))
+OPERATION = Operation("boot the server", SPEC, _perform)

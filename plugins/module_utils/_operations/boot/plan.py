@@ -17,6 +17,7 @@ from ..._errors import Code, Failure, quoted
 from ..attachment.holders import Holds, until_attachable
 from ..claim import SettleClaims
 from ..lease import heir
+from ..lookup import refuse_an_id_as_name
 from ..volume.wish import VolumeWish
 from .ingredients import Ingredients
 from .request import BootRequest, boot_request
@@ -112,6 +113,7 @@ def _until_confirmed(seen: Seen) -> Pending | None:
 
 
 def _plan_new(wish: ServerWish, seen: Seen) -> BootPlan:
+    refuse_an_id_as_name("server", wish.name)
     ingredients = seen.ingredients
     assert ingredients
     steps: list[Step] = []

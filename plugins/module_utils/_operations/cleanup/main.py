@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from ..._cloud.wire import Json
 from ..._engine.fleet import carry_out
@@ -15,7 +15,8 @@ from ..._engine.item import Item
 from ..._engine.report import failure_report
 from ..._engine.run import Run
 from ..._errors import Code, Failure, invalid, listed
-from ..._options import Options, Spec, at_least, duration_of
+from ..._option_types import duration
+from ..._options import Options, suboptions
 from ..operation import Operation
 from . import documents
 from .classify import Verdict, classify
@@ -24,22 +25,15 @@ from .job import OrphanJob
 from .mark import timestamp
 from .offspring import OffspringWatch
 from .plan import Sweep, fate, has_changed
-from .policy import KINDS, OPTIONS, SCOPES, Policy, policy_from, prices_from
+from .policy import CLEANUP_OPTIONS, DEFAULT_KINDS, KINDS, REPORT_OPTIONS, SCOPES, Policy, policy_from
 from .survey import Survey, take_survey
 
-_CLEANUP_OPTIONS: Spec = {
-    "grace": {"type": "str", "default": "7d"},
-    "idle_since": {"type": "str"},
-    "max_count": {"type": "int", "default": 50},
-    "max_size": {"type": "int"},
-    "backup_first": {"type": "bool", "default": False},
-}
 _ACTED = ("deleted", "repaired", "marked")
 _LONGEST_DIFF = 200
 
 
 async def _report(run: Run) -> Json:
-    policy, prices = policy_from(run.options, KINDS), prices_from(run.options["price"])
+    policy, prices = policy_from(run.options, KINDS), run.options["price"]
     item = Item(run, "look for orphans")
     if not (found := await item.attempt(_find(run, policy))):
         return {"changed": False, **failure_report([item])}
@@ -53,10 +47,8 @@ async def _clean_up(run: Run) -> Json:
     options = run.options
     if not options["whole_project"] and all(options[name] is None for name in SCOPES):
         raise invalid("there is no scope", "give `name_pattern`, `metadata`, `volumes` or `whole_project: true`")
-    policy, prices = policy_from(options, ("duplicate", "failed")), prices_from(options["price"])
-    grace = duration_of(options, "grace") or timedelta()
-    for cap in ("max_count", "max_size"):
-        at_least(options, cap, 0)
+    policy, prices = policy_from(options, DEFAULT_KINDS), options["price"]
+    grace = duration(options["grace"])
     item = Item(run, "clean up")
     if not (found := await item.attempt(_find(run, policy))):
         return {"changed": False, **failure_report([item])}
@@ -91,9 +83,6 @@ async def _find(run: Run, policy: Policy) -> tuple[list[Verdict], Survey]:
     survey = await take_survey(run.cloud, all_projects=options["all_projects"], cascade=policy.cascade)
     if not options["all_projects"]:
         policy = replace(policy, scope=replace(policy.scope, project_id=await run.cloud.project_id()))
-    for name in sorted(SCOPES):
-        if options[name] is not None and not options[name]:
-            run.warn(f"`{name}` is blank, so it selects nothing.")
     if unknown := (policy.scope.ids or frozenset()) - {volume.id for volume in survey.volumes}:
         run.warn(f"These volumes don't exist, or are another project's: {listed(unknown)}.")
     return largest_first(classify(survey, policy)), survey
@@ -152,5 +141,5 @@ def _diff(groups: Groups) -> list[Json]:
     return diffs
 
 
-REPORT = Operation("look for orphans", OPTIONS, _report, kept_blank=SCOPES)
-CLEANUP = Operation("clean up", OPTIONS | _CLEANUP_OPTIONS, _clean_up, kept_blank=SCOPES)
+REPORT = Operation("look for orphans", suboptions(REPORT_OPTIONS), _report)
+CLEANUP = Operation("clean up", suboptions(CLEANUP_OPTIONS), _clean_up)

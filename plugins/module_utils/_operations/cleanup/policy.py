@@ -6,34 +6,34 @@
 from __future__ import annotations
 
 import fnmatch
-import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
+from functools import partial
 from typing import Any
 
-from ..._cloud.records import Volume, is_id
-from ..._errors import invalid, quoted
-from ..._options import Options, Spec, duration_of, metadata_filter
+from ..._cloud.records import Volume
+from ..._option_types import (
+    DURATION,
+    ID,
+    METADATA_FILTER,
+    OFF,
+    SELECTOR,
+    SETTING,
+    count,
+    duration,
+    many,
+    option,
+    size,
+    text,
+)
+from ..._options import Options, Spec
 from .owners import INCLUDABLE
 
 KINDS = ("duplicate", "failed", "unattached", "stale_attachment", "stuck")
-SCOPES = frozenset({"name_pattern", "metadata", "volumes"})
-OPTIONS: Spec = {
-    "name_pattern": {"type": "list", "elements": "str"},
-    "metadata": {"type": "dict"},
-    "volumes": {"type": "list", "elements": "str"},
-    "whole_project": {"type": "bool", "default": False},
-    "all_projects": {"type": "bool", "default": False},
-    "kinds": {"type": "list", "elements": "str", "choices": list(KINDS)},
-    "min_age": {"type": "str", "default": "24h"},
-    "include_managed_by": {"type": "list", "elements": "str", "choices": list(INCLUDABLE)},
-    "cascade": {"type": "bool", "default": False},
-    "price": {"type": "raw"},
-    "report_dir": {"type": "path"},
-    "full_result": {"type": "bool", "default": False},
-}
+DEFAULT_KINDS = ("duplicate", "failed")
+SCOPES = ("name_pattern", "metadata", "volumes")
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Scope:
             (self.project_id is None or volume.project_id in (None, self.project_id))
             and (self.ids is None or volume.id in self.ids)
             and (self.names is None or self.names.match(volume.name) is not None)
-            and (self.metadata is None or (bool(self.metadata) and self.metadata.items() <= volume.metadata.items()))
+            and (self.metadata is None or self.metadata.items() <= volume.metadata.items())
         )
 
 
@@ -65,46 +65,53 @@ class Policy:
 
 
 def policy_from(options: Options, default_kinds: tuple[str, ...]) -> Policy:
-    for text in options["volumes"] or ():
-        if not is_id(text):
-            raise invalid(f"`volumes` has {quoted(text[:100])}, which is no id", "give ids, or use `name_pattern`")
     globs, metadata, ids = options["name_pattern"], options["metadata"], options["volumes"]
     scope = Scope(
         names=None if globs is None else re.compile("|".join(map(fnmatch.translate, globs)) or "(?!)"),
-        metadata=None if metadata is None else metadata_filter(metadata),
-        ids=None if ids is None else frozenset(text.lower() for text in ids),
+        metadata=metadata,
+        ids=None if ids is None else frozenset(ids),
     )
     return Policy(
         scope,
         kinds=frozenset(default_kinds if options["kinds"] is None else options["kinds"]),
-        min_age=duration_of(options, "min_age") or timedelta(),
+        min_age=duration(options["min_age"]),
         included_owners=frozenset(options["include_managed_by"] or ()),
         cascade=options["cascade"],
-        idle_since=_time_from(options["idle_since"]) if options.get("idle_since") else None,
+        idle_since=datetime.fromisoformat(options["idle_since"]) if options.get("idle_since") else None,
     )
 
 
-def _time_from(text: str) -> datetime:
+def _parse_time(given: Any) -> str:
     try:
-        moment = datetime.fromisoformat(text.replace("Z", "+00:00"))
+        moment = datetime.fromisoformat(text(given).replace("Z", "+00:00"))
     except ValueError:
-        raise invalid(f"`idle_since` is {quoted(text[:100])}", "give a time such as 2027-01-31T08:00:00Z") from None
-    return moment if moment.tzinfo else moment.replace(tzinfo=timezone.utc)
+        raise ValueError("give a time such as 2027-01-31T08:00:00Z") from None
+    return (moment if moment.tzinfo else moment.replace(tzinfo=timezone.utc)).isoformat()
 
 
-def prices_from(given: Any) -> dict[str, float] | None:
+def _parse_prices(given: Any) -> dict[str, float]:
     """For a GiB and a month, by volume type. The key `default` is for all other types."""
-    if given is None:
-        return None
-    prices = {}
-    for volume_type, text in (given if isinstance(given, Mapping) else {"default": given}).items():
-        try:
-            price = float(str(text))
-        except ValueError:
-            price = math.nan
-        if not 0 <= price < math.inf:
-            raise invalid(
-                f"`price` has {quoted(str(text)[:100])}", "give a number with a point and no unit, such as 0.05"
-            )
-        prices[volume_type] = price
-    return prices
+    prices = given if isinstance(given, Mapping) else {"default": given}
+    for price in prices.values():
+        if not re.fullmatch(r"([0-9]{1,9}\.?[0-9]{0,20}|\.[0-9]{1,20})(e-[0-9]{1,2})?", str(price).strip()):
+            raise ValueError("give numbers with a point and no unit, such as 0.05")
+    return {volume_type: float(price) for volume_type, price in prices.items()}
+
+
+REPORT_OPTIONS: Spec = dict.fromkeys(("whole_project", "all_projects", "cascade", "full_result"), OFF) | {
+    "name_pattern": many(SELECTOR),
+    "metadata": METADATA_FILTER,
+    "volumes": many(ID),
+    "kinds": many(SELECTOR, choices=list(KINDS)),
+    "min_age": DURATION | {"default": "24h"},
+    "include_managed_by": many(SETTING, choices=list(INCLUDABLE)),
+    "price": option("raw", _parse_prices),
+    "report_dir": option("path"),
+}
+CLEANUP_OPTIONS: Spec = REPORT_OPTIONS | {
+    "grace": DURATION | {"default": "7d"},
+    "idle_since": option("str", _parse_time, blank="error"),
+    "max_count": count(default=50),
+    "max_size": option("raw", partial(size, least=0)),
+    "backup_first": OFF,
+}

@@ -10,8 +10,9 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from datetime import datetime, timedelta
 
-from ..._cloud.records import Volume, is_id
+from ..._cloud.records import Volume
 from ..._metadata import CINDERS_OWN, PREFIX
+from ..._option_types import is_id
 from ..claim import LOST
 from .last_backup import is_last_backup
 from .survey import Survey

@@ -17,8 +17,9 @@ from ..._cloud.cinder import Cinder
 from ..._cloud.cloud import Cloud
 from ..._cloud.collection import reach
 from ..._cloud.microversions import Feature
-from ..._cloud.records import AttachmentRecord, Copy, Image, Server, Volume, is_id, parse_time
+from ..._cloud.records import AttachmentRecord, Copy, Image, Server, Volume, parse_time
 from ..._errors import Code, Failure
+from ..._option_types import is_id
 
 T = TypeVar("T")
 

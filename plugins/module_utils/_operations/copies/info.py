@@ -5,29 +5,24 @@
 
 from __future__ import annotations
 
-from ..._cloud.records import Copy, is_id
+from ..._cloud.records import Copy
 from ..._cloud.shapes import block_storage_shape
 from ..._cloud.wire import Json
 from ..._engine.report import look_up
 from ..._engine.run import Run
-from ..._options import Spec, short_text
+from ..._option_types import FLAG, SELECTOR, is_id
+from ..._options import suboptions
 from ..lookup import find_volume
 from ..operation import Operation
 from .reader import CopyReader
 from .retention import newest_first
 
-_OPTIONS: Spec = {
-    "name": {"type": "str"},
-    "volume": {"type": "str"},
-    "status": {"type": "str"},
-    "series": {"type": "str"},
-    "details": {"type": "bool"},
-}
+_SPEC = suboptions(dict.fromkeys(("name", "volume", "status", "series"), SELECTOR) | {"details": FLAG})
 
 
 async def _search(noun: str, run: Run) -> Json:
     options, cinder = run.options, run.cloud.cinder
-    name, volume = short_text(options, "name"), short_text(options, "volume")
+    name, volume = options["name"], options["volume"]
     if volume:
         found = None if is_id(volume) else (await find_volume(cinder, volume)).volume
         volume_id = found.id if found else volume.lower()
@@ -50,7 +45,7 @@ async def _search(noun: str, run: Run) -> Json:
 
 def _operation(noun: str) -> Operation:
     goal = f"look up {noun}s"
-    return Operation(goal, _OPTIONS, lambda run: look_up(run, goal, _search(noun, run)))
+    return Operation(goal, _SPEC, lambda run: look_up(run, goal, _search(noun, run)))
 
 
 SNAPSHOT_INFO = _operation("snapshot")

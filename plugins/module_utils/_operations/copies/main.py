@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 from functools import partial
+from typing import Any
 
 from ..._clock import wall_time
 from ..._cloud.records import Copy
@@ -15,16 +16,16 @@ from ..._engine.fleet import carry_out
 from ..._engine.report import report
 from ..._engine.run import Run
 from ..._errors import listed, quoted
-from ..._options import Spec, entries_of, refuse_repeats, with_list
+from ..._options import Spec, entries_of, refuse_repeats, suboptions, with_list
 from ..operation import Operation
 from .job import CopyJob
 from .retention import IN_A_CHAIN
-from .wish import BACKUP_ITEM, FULL_EVERY, SNAPSHOT_ITEM, wish_from
+from .wish import BACKUP_OPTIONS, FULL_EVERY, SNAPSHOT_OPTIONS, wish_from
 
 
-async def _perform(noun: str, item: Spec, run: Run) -> Json:
+async def _perform(noun: str, run: Run) -> Json:
     moment = wall_time()
-    entries = entries_of(run.options, item, "volumes", "volume")
+    entries = entries_of(run.options, "volumes")
     wishes = [wish_from(noun, entry, moment, is_check=run.is_check) for entry in entries]
     refuse_repeats(f"{noun} {quoted(wish.name)} of {quoted(wish.volume or '')}" for wish in wishes if wish.volume != "")
     jobs = [CopyJob(run, wish) for wish in wishes]
@@ -44,15 +45,11 @@ def _summary(copy: Copy) -> Json:
     return {"id": copy.id, "name": copy.name, "volume_id": copy.origin_id, "created_at": copy.json["created_at"]}
 
 
-def _operation(noun: str, item: Spec, **defaults: object) -> Operation:
-    return Operation(
-        f"manage {noun}s",
-        with_list(item, "volumes", state="present", force=False, **defaults),
-        partial(_perform, noun, item),
-        shorthand="volume",
-        kept_blank=frozenset({"volume"}),
-    )
+def _operation(noun: str, options: Spec, **defaults: Any) -> Operation:
+    defaults |= {"state": "present", "force": False}
+    spec = with_list(suboptions(options), "volumes", plain="volume", instead_of=["volume"], **defaults)
+    return Operation(f"manage {noun}s", spec, partial(_perform, noun))
 
 
-SNAPSHOT = _operation("snapshot", SNAPSHOT_ITEM)
-BACKUP = _operation("backup", BACKUP_ITEM, is_incremental=False, full_every=FULL_EVERY)
+SNAPSHOT = _operation("snapshot", SNAPSHOT_OPTIONS)
+BACKUP = _operation("backup", BACKUP_OPTIONS, is_incremental=False, full_every=FULL_EVERY)

@@ -16,10 +16,10 @@ from ..._engine.item import Pending
 from ..._engine.job import FOREVER, Plan
 from ..._engine.run import TIME_TO_MOVE_DATA
 from ..._errors import Code, Failure, quoted
-from ..._options import folded
+from ..._text import folded
 from ..claim import LOST, SettleClaims
 from ..lease import heir
-from ..lookup import assumed
+from ..lookup import assumed, refuse_an_id_as_name
 from ..states import refuse_if_an_image_needs, refuse_if_in_error, until_at_rest, until_it_leaves
 from .ceph import danger_to, endangered_by, is_ceph_proven
 from .chain import may_continue_chain
@@ -90,6 +90,7 @@ def _without(seen: Seen, going: Collection[Copy], instead: Copy | None = None) -
 
 
 def _plan_taking(wish: CopyWish, seen: Seen, *, is_check: bool) -> CopyPlan:
+    refuse_an_id_as_name(wish.noun, wish.name)
     volume, source = seen.named.volume, seen.source
     metadata = {key: value for key, value in wish.metadata.items() if value is not None}
     given = {"name": wish.name, "description": wish.description, "metadata": metadata, "force": wish.force}
@@ -138,15 +139,14 @@ def _until_it_can_be_copied(wish: CopyWish, source: Copy | None, volume: Volume)
 def _plan_update(wish: CopyWish, seen: Seen, copy: Copy) -> CopyPlan:
     refuse_if_in_error(wish.noun, copy)
     metadata = {key: value for key, value in {**copy.metadata, **wish.metadata}.items() if value is not None}
-    steps = []
-    if wish.description is not None and wish.description != copy.description:
-        steps.append(Update({"description": wish.description}))
+    description = copy.description if wish.description is None else wish.description
+    steps = [Update({"description": description})] if description != copy.description else []
     if metadata != copy.metadata:
         _refuse_twin_keys(copy.metadata)
         _refuse_twin_keys(metadata)
         steps.append(Update({"metadata": metadata}))
     seen.offer.pick(feature for step in steps for feature in needs_to_update(wish.noun, step.fields))
-    updated = copy.having(status="available", description=wish.description or copy.description, metadata=metadata)
+    updated = copy.having(status="available", description=description, metadata=metadata)
     after = replace(seen, copies=tuple(updated if each is copy else each for each in seen.copies))
     return Plan(after, tuple(steps), None if copy.is_good else until_it_leaves(wish.noun, copy))
 

@@ -9,7 +9,8 @@ import asyncio
 from collections.abc import Iterable
 
 from ..._cloud.cinder import Cinder
-from ..._cloud.records import Copy, Volume, is_id
+from ..._cloud.records import Copy, Volume
+from ..._option_types import is_id
 from .ceph import is_ceph_proven, is_other_driver_proven
 
 

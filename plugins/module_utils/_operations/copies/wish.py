@@ -12,26 +12,26 @@ from datetime import datetime
 
 from ..._errors import invalid
 from ..._metadata import SERIES
-from ..._options import STATE, Options, Spec, at_least, duration_of, metadata_of, refuse_unstorable, short_text
-from ..lookup import reference
+from ..._option_types import DURATION, FLAG, FREE_TEXT, METADATA, SELECTOR, STATE, aliased, count, duration
+from ..._options import Options, Spec
+from ..._text import refuse_unstorable
 from .retention import Retention
 
-SNAPSHOT_ITEM: Spec = {
-    **STATE,
-    "name": {"type": "str", "aliases": ["display_name"]},
-    "description": {"type": "str", "aliases": ["display_description"]},
-    "volume": {"type": "str"},
-    "force": {"type": "bool"},
-    "metadata": {"type": "dict"},
-    "series": {"type": "str"},
-    "keep": {"type": "int"},
-    "keep_within": {"type": "str"},
+SNAPSHOT_OPTIONS: Spec = {
+    "state": STATE,
+    "name": aliased(SELECTOR, "display_name"),
+    "description": aliased(FREE_TEXT, "display_description"),
+    "volume": SELECTOR,
+    "force": FLAG,
+    "metadata": METADATA,
+    "series": SELECTOR,
+    "keep": count(1),
+    "keep_within": DURATION,
 }
-BACKUP_ITEM: Spec = {
-    **SNAPSHOT_ITEM,
-    "snapshot": {"type": "str"},
-    "is_incremental": {"type": "bool", "aliases": ["incremental"]},
-    "full_every": {"type": "int"},
+BACKUP_OPTIONS: Spec = SNAPSHOT_OPTIONS | {
+    "snapshot": SELECTOR,
+    "is_incremental": aliased(FLAG, "incremental"),
+    "full_every": count(1),
 }
 FULL_EVERY = 7
 
@@ -63,29 +63,28 @@ class CopyWish:
 
 
 def wish_from(noun: str, entry: Options, moment: datetime, *, is_check: bool) -> CopyWish:
-    is_present = entry["state"] != "absent"
-    series = short_text(entry, "series")
-    retention = Retention(at_least(entry, "keep", 1), duration_of(entry, "keep_within"))
+    is_present, series = entry["state"] != "absent", entry["series"]
+    retention = Retention(entry["keep"], entry["keep_within"] and duration(entry["keep_within"]))
     if retention != Retention() and not (series and is_present):
         raise invalid("`keep` and `keep_within` need a `series` and `state: present`", "name the series to prune")
-    name = short_text(entry, "name") or (f"{series[:200]}-{moment:%Y%m%dT%H%M%SZ}" if series and is_present else None)
+    name = entry["name"] or (f"{series[:200]}-{moment:%Y%m%dT%H%M%SZ}" if series and is_present else None)
     if not name:
-        raise invalid("`name` is missing or blank", f"give the {noun}'s name" + (", or a `series`" * is_present))
-    # A blank volume must not widen a deletion to the whole project.
-    needs_volume = is_present or entry["volume"] is not None
-    metadata = metadata_of(entry["metadata"], reserved=()) | ({SERIES: series} if series else {})
+        raise invalid("`name` is missing", f"give the {noun}'s name" + (", or a `series`" if is_present else ""))
+    if is_present and entry["volume"] is None and not is_check:  # where it may be the id of a volume yet to be made
+        raise invalid("`volume` is missing", "give its name or id")
+    metadata = (entry["metadata"] or {}) | ({SERIES: series} if series else {})
     if is_present and noun == "backup":  # Cinder would leave the volume in state backing-up
         refuse_unstorable([name, entry["description"], metadata])
     return CopyWish(
         noun=noun,
         name=name,
-        volume=reference(entry, "volume", is_check=is_check) if needs_volume else None,
+        volume=entry["volume"] or ("" if is_present else None),
         is_present=is_present,
-        description=short_text(entry, "description"),
+        description=entry["description"],
         force=bool(entry["force"]),
         metadata=metadata,
         retention=retention,
         snapshot=entry.get("snapshot"),
         is_incremental=bool(entry.get("is_incremental")),
-        full_every=(noun == "backup" and at_least(entry, "full_every", 1)) or FULL_EVERY,
+        full_every=entry.get("full_every") or FULL_EVERY,
     )

@@ -6,42 +6,43 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 from ..._cloud.microversions import Feature
-from ..._cloud.records import Volume, is_id
+from ..._cloud.records import Stored, Volume
 from ..._cloud.wire import Json, Reply
 from ..._engine.item import Judge
 from ..._engine.job import Job
 from ..._engine.run import Run
 from ..._errors import Failure, quoted
 from ..._metadata import CINDERS_OWN, CLAIM, PROTECTED, ROUNDED
+from ..._option_types import is_id
 from ..claim import Contest, SettleClaims
 from ..lookup import Named, VolumeFinder, find_volume, resolve
 from ..states import MOVING_DATA, judge_deletion
 from .name import VolumeName
 from .online_growth import GrowthWatch
 from .plan import VolumePlan, plan_volume
+from .properties import PROPERTIES
 from .rounding import rounding, usually_rounded
+from .source import is_its_own
 from .steps import (
     Create,
     Delete,
-    Describe,
     Extend,
     RemoveMetadata,
     Retype,
     Seen,
-    SetFlag,
     SetMetadata,
+    SetProperty,
     Step,
     judge_change,
     judge_creation,
     step_moves_data,
 )
-from .wish import VolumeWish
-
-_FLAG_ACTIONS = {"bootable": "os-set_bootable", "readonly": "os-update_readonly_flag"}
+from .wish import Source, VolumeWish
 
 
 class VolumeJob(Job[Seen, Step]):
@@ -78,15 +79,31 @@ class VolumeJob(Job[Seen, Step]):
             snapshots = await self._cinder.snapshots.where("volume_id", volume.id) if volume else ()
             images = await self.cloud.glance.images_by_snapshot() if snapshots and wish.cascade else {}
             return replace(seen, snapshots=tuple(snapshots), images=images)
-        if volume and wish.size and self._has_seen_it_unbuilt:
+        if wish.volume_type and not (volume and volume.volume_type == wish.volume_type):
+            seen = replace(seen, volume_type=await self._cinder.find_type(wish.volume_type))
+        if volume:
+            return await self._with_what_changes_need(seen, volume)
+        return seen if named.claims else await self._with_what_creation_needs(seen)
+
+    async def _with_what_changes_need(self, seen: Seen, volume: Volume) -> Seen:
+        wish = self.wish
+        if wish.size and self._has_seen_it_unbuilt:
             # A rival may have asked for more, so only the usual rounding is taken on trust.
             is_rounded = volume.id in self._contest.mine or volume.size == usually_rounded(wish.size)
             seen = replace(seen, rounded_from=wish.size if is_rounded else None)
-        if volume and wish.is_protected and not volume.is_protected:
+        if wish.is_protected and not volume.is_protected:
             seen = replace(seen, dies_with=await self._servers_that_would_delete(volume))
-        if wish.volume_type and not (volume and volume.volume_type == wish.volume_type):
-            seen = replace(seen, volume_type=await self._cinder.find_type(wish.volume_type))
-        return seen if volume or named.claims else await self._with_what_creation_needs(seen)
+        if (new_name := wish.properties.get("name", volume.name)) != volume.name:
+            seen = replace(seen, namesakes=tuple(await self._cinder.volumes.named(new_name)))
+        if wish.source and not (self.before or self._has_seen_it_unbuilt or is_its_own(volume, wish.source.name_or_id)):
+            seen = replace(seen, named_sources=tuple(await self._all_named(wish.source)))
+        return seen
+
+    async def _all_named(self, source: Source) -> Sequence[Stored]:
+        if source.kind == "image":
+            return await self.cloud.glance.matching(source.name_or_id)
+        collection = self._cinder.volumes if source.kind == "volume" else self._cinder.copies(source.kind)
+        return await collection.matching(source.name_or_id)
 
     async def _find(self) -> Named:
         if self._followed_id:
@@ -159,18 +176,16 @@ class VolumeJob(Job[Seen, Step]):
             await self._growth.confirm()
 
     async def _change(
-        self, step: Describe | SetMetadata | RemoveMetadata | SetFlag | Retype | Extend, volume: Volume
+        self, step: SetProperty | SetMetadata | RemoveMetadata | Retype | Extend, volume: Volume
     ) -> Reply:
         cinder = self._cinder
         match step:
-            case Describe(description):
-                return await cinder.update_volume(volume.id, description=description)
+            case SetProperty(name, value):
+                return await PROPERTIES[name].write(cinder, volume, value)
             case SetMetadata(metadata):
                 return await cinder.set_metadata(volume.id, dict(metadata))
             case RemoveMetadata(key):
                 return await cinder.remove_metadata(volume, key)
-            case SetFlag(name, value):
-                return await cinder.act_on(volume.id, _FLAG_ACTIONS[name], {name: value})
             case Retype(new, may_migrate):
                 policy = "on-demand" if may_migrate else "never"
                 return await cinder.act_on(volume.id, "os-retype", {"new_type": new.id, "migration_policy": policy})
@@ -197,14 +212,10 @@ class VolumeJob(Job[Seen, Step]):
         if volume is None:
             return {}
         hidden = {PROTECTED, ROUNDED, *CINDERS_OWN}
-        return {
-            "name": volume.name,
+        return {name: each.read(volume) for name, each in PROPERTIES.items()} | {
             "size": volume.size,
-            "description": volume.description,
             "volume_type": volume.volume_type,
-            "is_bootable": volume.is_bootable,
             "is_multiattach": volume.is_multiattach,
-            "is_readonly": volume.is_readonly,
             "is_protected": volume.is_protected,
             "metadata": {key: value for key, value in volume.metadata.items() if key not in hidden},
         }

@@ -15,7 +15,7 @@ from ..._errors import quoted
 from ..._options import entries_of, refuse_repeats, with_list
 from ..operation import Operation
 from .job import VolumeJob
-from .wish import ITEM, wish_from
+from .wish import ENTRY, wish_from
 
 
 def volume_shape(volume: Volume | None) -> Json | None:
@@ -23,17 +23,16 @@ def volume_shape(volume: Volume | None) -> Json | None:
 
 
 async def _perform(run: Run) -> Json:
-    wishes = [wish_from(entry, is_check=run.is_check) for entry in entries_of(run.options, ITEM, "volumes", "name")]
-    refuse_repeats(f"volume {quoted(wish.name)}" for wish in wishes if wish.name)
+    wishes = [wish_from(entry) for entry in entries_of(run.options, "volumes")]
+    names = (name for wish in wishes for name in (wish.name, wish.properties.get("name")) if name)
+    refuse_repeats(f"volume {quoted(name)}" for name in names)
     jobs = [VolumeJob(run, wish) for wish in wishes]
     await carry_out(run, jobs)
     volumes = [volume_shape(job.volume) if job.wish.is_present else None for job in jobs]
     return report(run, jobs, {"volume": volumes}, is_single=run.options["volumes"] is None)
 
 
-OPERATION = Operation(
-    "manage volumes",
-    with_list(ITEM, "volumes", state="present", retype="refuse", cascade=False),
-    _perform,
-    kept_blank=frozenset({"name"}),
+_SPEC = with_list(
+    ENTRY, "volumes", plain="name", instead_of=["name", "id"], state="present", retype="refuse", cascade=False
 )
+OPERATION = Operation("manage volumes", _SPEC, _perform)

@@ -8,9 +8,10 @@ from __future__ import annotations
 from functools import partial
 
 from ..._cloud.nova import Nova
-from ..._cloud.records import Action, Volume, is_id
+from ..._cloud.records import Action, Volume
 from ..._engine.item import Item, Pending
 from ..._errors import Code, Failure
+from ..._option_types import is_id
 
 _TIME_TO_BEGIN = 10.0
 

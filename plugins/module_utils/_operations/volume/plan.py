@@ -13,24 +13,25 @@ from ..._cloud.records import Volume
 from ..._cloud.wire import Json
 from ..._engine.item import Pending
 from ..._engine.job import FOREVER, Plan
-from ..._errors import Code, Failure, listed, quoted
+from ..._errors import Code, Failure, invalid, listed, quoted
 from ..._metadata import CLAIM, MARK, PREFIX, PROTECTED
-from ..._options import folded
+from ..._text import folded
 from ..claim import SettleClaims
 from ..lease import heir
-from ..lookup import Named, assumed
+from ..lookup import Named, assumed, refuse_an_id_as_name
 from ..states import refuse_if_an_image_needs, refuse_if_in_error, until_at_rest, until_it_leaves, until_ready
+from .properties import PROPERTIES
 from .rounding import rounding, smallest_size
+from .source import warning_about
 from .steps import (
     Create,
     Delete,
-    Describe,
     Extend,
     RemoveMetadata,
     Retype,
     Seen,
-    SetFlag,
     SetMetadata,
+    SetProperty,
     Step,
     has_type,
 )
@@ -52,19 +53,22 @@ def plan_volume(wish: VolumeWish, seen: Seen, *, is_check: bool = False) -> Volu
     if named.volume is None:
         return _plan_creation(wish, seen, is_check=is_check)
     steps = tuple(_changes(wish, named.volume, seen))
-    needs_rest = any(isinstance(step, Retype | Extend) or step == _readonly(wish) for step in steps)
+    needs_rest = any(isinstance(step, Retype | Extend) or _needs_detach(step) for step in steps)
     busy = until_ready(named.volume) or (until_at_rest(named.volume) if needs_rest else None)
     if needs_rest and named.volume.is_migrating:
         busy = Pending("Cinder to finish a migration")
-    return Plan(_after(seen, named.volume, steps), steps, named.unsettled or busy)
+    warning = warning_about(wish.source, named.volume, seen.named_sources) if wish.source else None
+    return Plan(_after(seen, named.volume, steps), steps, named.unsettled or busy, warning=warning)
 
 
 def _plan_creation(wish: VolumeWish, seen: Seen, *, is_check: bool) -> VolumePlan:
     source, busy, assumption = wish.source, None, None
+    refuse_an_id_as_name("volume", wish.name)
     if not (wish.name and (source or wish.size)):
         cure = "check the name, or give a `size` or a source to create it"
         return Plan(seen, assumption=assumed("volume", wish.name, is_check=is_check, cure=cure))
-    fields: Json = {"name": wish.name, "size": _size(wish, seen), "description": wish.description}
+    fields: Json = {"name": wish.name, "size": _size(wish, seen)}
+    fields |= {PROPERTIES[name].key: value for name, value in wish.properties.items() if not PROPERTIES[name].action}
     fields["metadata"] = {key: value for key, value in wish.metadata.items() if value is not None}
     fields["availability_zone"] = _zone(wish, seen)
     if source and seen.source:
@@ -97,8 +101,8 @@ def _predicted_fields(wish: VolumeWish, seen: Seen) -> Json:
     if isinstance(source, Volume):
         is_bootable = source.is_bootable
         is_multiattach = is_multiattach if volume_type else source.is_multiattach
-    elif wish.source and wish.source.kind != "image" and wish.is_bootable is not None:
-        is_bootable = not wish.is_bootable  # unknown, so plan on having to set it
+    elif wish.source and wish.source.kind != "image" and "is_bootable" in wish.properties:
+        is_bootable = not wish.properties["is_bootable"]  # unknown, so plan on having to set it
     return {
         "status": "available",
         "attachments": [],
@@ -144,15 +148,15 @@ def _check_multiattach(wish: VolumeWish, is_multiattach: bool | None) -> None:
 def _changes(wish: VolumeWish, volume: Volume, seen: Seen) -> Iterator[Step]:
     if wish.zone and wish.zone != volume.zone:
         raise Failure(Code.CANNOT_CHANGE, f"it is in availability zone {quoted(volume.zone)}, which can't change")
-    if wish.description is not None and wish.description != volume.description:
-        yield Describe(wish.description)
+    if seen.namesakes:
+        cause = f"volume {listed(each.id for each in seen.namesakes)} already has the name that it is to get"
+        raise Failure(Code.AMBIGUOUS_NAME, cause, "rename that one first, or choose another name")
     yield from _metadata_changes(wish, volume, seen)
-    if wish.is_bootable is not None and wish.is_bootable != volume.is_bootable:
-        yield SetFlag("bootable", wish.is_bootable)
-    if (step := _readonly(wish)) and step.value != volume.is_readonly:
-        if volume.attachments:
-            raise Failure(Code.IN_USE, "the read-only flag can't change while it is attached")
-        yield step
+    for name, value in wish.properties.items():
+        if value != PROPERTIES[name].read(volume):
+            if PROPERTIES[name].needs_detach and volume.attachments:
+                raise Failure(Code.IN_USE, f"`{name}` can't change while it is attached")
+            yield SetProperty(name, value)
     yield from _type_change(wish, volume, seen)
     if wish.size and wish.size < smallest_size(volume) and wish.size != seen.rounded_from:
         raise Failure(Code.CANNOT_SHRINK, f"it has {volume.size} GiB and can't shrink to {wish.size}")
@@ -161,8 +165,8 @@ def _changes(wish: VolumeWish, volume: Volume, seen: Seen) -> Iterator[Step]:
         yield Extend(wish.size)
 
 
-def _readonly(wish: VolumeWish) -> SetFlag | None:
-    return None if wish.is_readonly is None else SetFlag("readonly", wish.is_readonly)
+def _needs_detach(step: Step) -> bool:
+    return isinstance(step, SetProperty) and PROPERTIES[step.name].needs_detach
 
 
 def _metadata_changes(wish: VolumeWish, volume: Volume, seen: Seen) -> Iterator[Step]:
@@ -215,6 +219,8 @@ def _plan_deletion(wish: VolumeWish, seen: Seen) -> VolumePlan:
     volume = seen.volume
     if volume is None:
         return Plan(gone, busy=seen.named.unsettled)
+    if wish.properties.get("name", volume.name) != volume.name:
+        raise invalid(f"that id is of the volume {quoted(volume.name)}, which isn't `name`", "correct one of the two")
     if volume.is_protected or wish.is_protected:
         raise Failure(Code.PROTECTED, "it is protected" if volume.is_protected else "the task says `is_protected`")
     if volume.group_id:
@@ -247,16 +253,12 @@ def _until_deletable(volume: Volume) -> Pending | None:
 def _after(seen: Seen, volume: Volume, steps: tuple[Step, ...]) -> Seen:
     for step in steps:
         match step:
-            case Describe(description):
-                volume = volume.having(description=description)
+            case SetProperty(name, value):
+                volume = PROPERTIES[name].predict(volume, value)
             case SetMetadata(metadata):
                 volume = volume.having(metadata={**volume.metadata, **metadata})
             case RemoveMetadata(key):
                 volume = volume.having(metadata={k: v for k, v in volume.metadata.items() if k != key})
-            case SetFlag("bootable", value):
-                volume = volume.having(bootable=value)
-            case SetFlag(_, value):
-                volume = volume.having(metadata=volume.metadata | {"readonly": str(value)})
             case Retype(new, _):
                 is_multiattach = volume.is_multiattach if new.is_multiattach is None else new.is_multiattach
                 volume = volume.having(volume_type=new.name, multiattach=is_multiattach)

@@ -29,6 +29,10 @@ class Seen:
     volume_type: VolumeType | None = None
     source: Stored | None = None
     is_source_unsettled: bool = False
+    named_sources: tuple[Stored, ...] = ()
+    """All that the source's name stands for, when the volume exists and that name isn't plainly its source."""
+    namesakes: tuple[Volume, ...] = ()
+    """The other volumes that have the name which this one is to get."""
     zones: tuple[str, ...] = ()
     snapshots: tuple[Copy, ...] = ()
     images: Mapping[str, Image] = field(default_factory=dict)
@@ -53,11 +57,12 @@ class Create:
 
 
 @dataclass(frozen=True)
-class Describe:
-    description: str
+class SetProperty:
+    name: str
+    value: object
 
     def __str__(self) -> str:
-        return "set its description"
+        return f"set its `{self.name}`"
 
 
 @dataclass(frozen=True)
@@ -74,16 +79,6 @@ class RemoveMetadata:
 
     def __str__(self) -> str:
         return f"remove the metadata key {self.key}"
-
-
-@dataclass(frozen=True)
-class SetFlag:
-    name: str
-    """`bootable` or `readonly`."""
-    value: bool
-
-    def __str__(self) -> str:
-        return f"set its {self.name} flag"
 
 
 @dataclass(frozen=True)
@@ -112,7 +107,7 @@ class Delete:
         return "delete it"
 
 
-Step = Create | SettleClaims | Describe | SetMetadata | RemoveMetadata | SetFlag | Retype | Extend | Delete
+Step = Create | SettleClaims | SetProperty | SetMetadata | RemoveMetadata | Retype | Extend | Delete
 
 
 def step_moves_data(step: Step) -> bool:

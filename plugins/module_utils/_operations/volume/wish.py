@@ -7,35 +7,52 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
 from ..._cloud.wire import Json
 from ..._errors import invalid
-from ..._options import STATE, Options, Spec, at_least, metadata_of, short_text
-from ..lookup import reference
+from ..._option_types import (
+    FLAG,
+    ID,
+    MAPPING,
+    SELECTOR,
+    SETTING,
+    STATE,
+    VOLUME_METADATA,
+    aliased,
+    choice,
+    is_id,
+    option,
+    size,
+)
+from ..._options import Options, suboptions
+from .properties import PROPERTIES
 
 SOURCES = ("image", "snapshot", "volume", "backup")
-_LARGEST_SIZE = 2**31 - 1
 
-ITEM: Spec = {
-    **STATE,
-    "name": {"type": "str", "aliases": ["display_name"]},
-    "size": {"type": "int"},
-    "description": {"type": "str", "aliases": ["display_description"]},
-    "volume_type": {"type": "str"},
-    "availability_zone": {"type": "str"},
-    "image": {"type": "str"},
-    "snapshot": {"type": "str", "aliases": ["snapshot_id"]},
-    "volume": {"type": "str", "aliases": ["source_volume"]},
-    "backup": {"type": "str"},
-    "is_bootable": {"type": "bool", "aliases": ["bootable"]},
-    "is_multiattach": {"type": "bool"},
-    "is_readonly": {"type": "bool"},
-    "is_protected": {"type": "bool"},
-    "metadata": {"type": "dict"},
-    "scheduler_hints": {"type": "dict"},
-    "retype": {"type": "str", "choices": ["refuse", "in_place", "migrate"]},
-    "cascade": {"type": "bool"},
-}
+ENTRY = suboptions(
+    {name: each.option for name, each in PROPERTIES.items()}
+    | {
+        "id": ID,
+        "state": STATE,
+        "size": option("raw", partial(size, least=0)),  # playbooks for openstack.cloud delete with a size of 0
+        "volume_type": SETTING,
+        "availability_zone": SETTING,
+        "image": SELECTOR,
+        "snapshot": aliased(SELECTOR, "snapshot_id"),
+        "volume": aliased(SELECTOR, "source_volume"),
+        "backup": SELECTOR,
+        "is_multiattach": FLAG,
+        "is_protected": FLAG,
+        "metadata": VOLUME_METADATA,
+        "scheduler_hints": MAPPING,
+        "retype": choice("refuse", "in_place", "migrate"),
+        "cascade": FLAG,
+    },
+    mutually_exclusive=[SOURCES],
+    required_one_of=[["name", "id"]],
+)
 
 
 @dataclass(frozen=True)
@@ -49,15 +66,15 @@ class VolumeWish:
     """None leaves a property alone."""
 
     name: str
+    """The name or id that finds the volume."""
     is_present: bool = True
     size: int | None = None
-    description: str | None = None
+    properties: Mapping[str, Any] = field(default_factory=dict)
+    """The values wanted for some of `PROPERTIES`. A name among them is a new name for a volume that is given by id."""
     volume_type: str | None = None
     zone: str | None = None
     source: Source | None = None
-    is_bootable: bool | None = None
     is_multiattach: bool | None = None
-    is_readonly: bool | None = None
     is_protected: bool | None = None
     metadata: Mapping[str, str | None] = field(default_factory=dict)
     scheduler_hints: Json | None = None
@@ -67,29 +84,26 @@ class VolumeWish:
     """For a new volume, if Cinder has a zone of that name."""
 
 
-def wish_from(entry: Options, *, is_check: bool) -> VolumeWish:
-    name = reference(entry, "name", is_check=is_check)
-    sources = [Source(kind, short_text(entry, kind) or "") for kind in SOURCES if entry[kind]]
-    if len(sources) > 1:
-        raise invalid(f"{name} has both `{sources[0].kind}` and `{sources[1].kind}` as its source", "keep one")
-    is_present = entry["state"] != "absent"
-    size = at_least(entry, "size", 1) if is_present else None
-    if size and size > _LARGEST_SIZE:
-        raise invalid(f"`size` is {size}", "give it in GiB")
+def wish_from(entry: Options) -> VolumeWish:
+    is_present = entry.get("state") != "absent"
+    properties = {name: entry[name] for name in PROPERTIES if entry[name] is not None}
+    name = properties.pop("name") if entry["id"] is None else entry["id"]
+    if is_id(properties.get("name", "")):
+        raise invalid("`name` is an id, and beside `id` it would be the volume's new name", "leave out one of them")
+    if is_present and entry["size"] == 0:
+        raise invalid("`size` is 0", "give 1 GiB or more")
     return VolumeWish(
         name=name,
         is_present=is_present,
-        size=size,
-        description=short_text(entry, "description"),
-        volume_type=short_text(entry, "volume_type"),
-        zone=short_text(entry, "availability_zone"),
-        source=next(iter(sources), None),
-        is_bootable=entry["is_bootable"],
+        size=entry["size"] if is_present else None,
+        properties=properties,
+        volume_type=entry["volume_type"],
+        zone=entry["availability_zone"],
+        source=next((Source(kind, entry[kind]) for kind in SOURCES if entry[kind]), None),
         is_multiattach=entry["is_multiattach"],
-        is_readonly=entry["is_readonly"],
         is_protected=entry["is_protected"],
-        metadata=metadata_of(entry["metadata"]),
+        metadata=entry["metadata"] or {},
         scheduler_hints=entry["scheduler_hints"],
         retype=entry["retype"] or "refuse",
-        cascade=bool(entry["cascade"]),
+        cascade=bool(entry.get("cascade")),
     )
