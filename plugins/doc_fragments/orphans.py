@@ -9,14 +9,14 @@ class ModuleDocFragment:
     DOCUMENTATION = r"""
 options:
   name_pattern:
-    description: Globs such as V(ci-*), one of which a volume's name must match. Blank or empty selects nothing.
+    description: Globs such as V(ci-*), one of which a volume's name must match. An empty list selects nothing.
     type: list
     elements: str
   metadata:
-    description: Keys and values that a volume must have. Blank or empty selects nothing.
+    description: Keys and values that a volume must have.
     type: dict
   volumes:
-    description: Ids, such as those approved from a report. Blank or empty selects nothing.
+    description: Ids, such as those approved from a report. An empty list selects nothing.
     type: list
     elements: str
   whole_project:

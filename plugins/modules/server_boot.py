@@ -18,6 +18,7 @@ description:
   - On a server that exists it applies O(volumes), attaching what is missing. The other options count only at boot.
 extends_documentation_fragment:
   - stowage.openstack.cloud
+  - stowage.openstack.entries.disks
 options:
   name:
     description: The server's name, matched exactly.
@@ -59,8 +60,8 @@ options:
     type: bool
     default: false
   volume_size:
-    description: The new root volume's size in GiB.
-    type: int
+    description: The new root volume's size, in GiB or with a binary unit such as V(20G).
+    type: raw
   volume_type:
     description:
       - The new root volume's type. It doesn't apply to O(volumes).
@@ -69,81 +70,9 @@ options:
   terminate_volume:
     description:
       - Whether Nova deletes the root volume along with the server.
-      - For a O(boot_volume), the rules of O(volumes[].delete_on_termination) apply.
+      - For a O(boot_volume), it follows the rules of C(delete_on_termination) in O(volumes).
     type: bool
     default: false
-  volumes:
-    description:
-      - The data volumes. An entry is the name or id of one that exists, or describes one as for
-        M(stowage.openstack.volume), which creates or updates it.
-      - Multiattach volumes are handed to Nova first, so tell disks apart by id or tag, not by order.
-    type: list
-    elements: dict
-    suboptions:
-      tag:
-        description: A tag that the guest sees in its metadata.
-        type: str
-      delete_on_termination:
-        description:
-          - Whether Nova deletes the volume along with the server. Left out, the volume stays.
-          - Nova would also delete it when the build fails, so the flag is set only when the server is active, even with
-            O(wait=false). Clouds before Ussuri can't do that. There, only a volume that this task creates may have it.
-          - A protected volume can't have it.
-        type: bool
-      name:
-        description: The volume's name or id.
-        type: str
-        aliases: [display_name]
-      size:
-        description: Its size in GiB.
-        type: int
-      description:
-        description: Its description.
-        type: str
-        aliases: [display_description]
-      volume_type:
-        description: Its type.
-        type: str
-      retype:
-        description: What to do if it has another type.
-        type: str
-        choices: [refuse, in_place, migrate]
-      availability_zone:
-        description: Its zone. Left out, a new volume gets the server's zone if Cinder has one of that name.
-        type: str
-      image:
-        description: An image to create it from.
-        type: str
-      snapshot:
-        description: A snapshot to create it from.
-        type: str
-        aliases: [snapshot_id]
-      volume:
-        description: A volume to clone.
-        type: str
-        aliases: [source_volume]
-      backup:
-        description: A backup to restore into it.
-        type: str
-      is_bootable:
-        description: Whether servers may boot from it.
-        type: bool
-        aliases: [bootable]
-      is_multiattach:
-        description: Fails unless its type agrees.
-        type: bool
-      is_readonly:
-        description: Whether servers get it read-only.
-        type: bool
-      is_protected:
-        description: Whether this collection refuses to delete it.
-        type: bool
-      metadata:
-        description: Metadata keys to set.
-        type: dict
-      scheduler_hints:
-        description: Hints for Cinder's scheduler.
-        type: dict
   network:
     description:
       The name or id of one network. With neither this nor O(nics), the server gets the

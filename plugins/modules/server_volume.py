@@ -17,60 +17,9 @@ description:
   - A detach never deletes the volume, and doesn't unmount it. The role C(stowage.openstack.release) unmounts first.
 extends_documentation_fragment:
   - stowage.openstack.cloud
-options:
-  server: &server
-    description:
-      - The server's name or id. Required, here or in each entry.
-      - With O(state=absent), the id of a deleted server removes the attachment that it left behind.
-    type: str
-  volume: &volume
-    description: The volume's name or id. Required, here or in each entry.
-    type: str
-  state:
-    description: Whether the volume is attached to the server.
-    type: str
-    choices: [present, absent]
-    default: present
-  device: &device
-    description:
-      - A device name to ask for when attaching. KVM clouds choose their own, which gives a warning, and the guest may
-        use yet another. M(stowage.openstack.volume_device_info) finds the real one.
-    type: str
-  tag: &tag
-    description: A tag that the guest sees in its metadata. It can't change while the volume is attached.
-    type: str
-  delete_on_termination: &delete_on_termination
-    description:
-      - Whether Nova deletes the volume along with the server. For a new attachment it is off unless set.
-      - A protected volume refuses it.
-    type: bool
-  stop_server:
-    description:
-      - With O(state=absent), power the server off before detaching. It stays off.
-      - A root volume, a locked server and a state in which Nova would refuse all fail before the server is stopped.
-    type: bool
-    default: false
-  attachments:
-    description:
-      - A list of attachments. An entry is a volume's name or id, or takes the options above, which are its defaults.
-      - The list is checked whole before the first write. After that, one entry's failure doesn't stop the others.
-    type: list
-    elements: dict
-    suboptions:
-      server: *server
-      volume: *volume
-      state:
-        description: As O(state).
-        type: str
-        choices: [present, absent]
-      device: *device
-      tag: *tag
-      delete_on_termination: *delete_on_termination
-      stop_server:
-        description: As O(stop_server).
-        type: bool
+  - stowage.openstack.entries.attachment
 notes:
-  - In check mode, a server or volume that doesn't exist, or is blank, is taken to come from an earlier task.
+  - In check mode, a server or volume that doesn't exist, or is null, is taken to come from an earlier task.
 seealso:
   - module: stowage.openstack.volume
 """

@@ -36,8 +36,8 @@ options:
     type: int
     default: 50
   max_size:
-    description: If the run would delete more GiB than this, it fails and changes nothing.
-    type: int
+    description: If the run would delete more than this, it fails and changes nothing. It is in GiB, or has a unit.
+    type: raw
   backup_first:
     description:
       - Back each volume up, and wait for that, before deleting it. A rerun takes up an earlier run's backup.

@@ -9,6 +9,7 @@ from functools import partial
 
 import yaml
 
+from ansible_collections.stowage.openstack.plugins.module_utils._cloud.preview import RESULT_KEY
 from ansible_collections.stowage.openstack.plugins.module_utils._engine.report import refusal
 from ansible_collections.stowage.openstack.plugins.module_utils._errors import Failure
 from ansible_collections.stowage.openstack.plugins.module_utils._task import perform
@@ -85,6 +86,7 @@ def _in_process(client, module, arguments):
     except Failure as failure:
         return refusal(operation.goal, failure)
     result, warnings = perform(operation, options, is_check=client.is_check, wants_diff=True)
+    result.pop(RESULT_KEY, None)
     return json.loads(json.dumps(result | {"warnings": early_warnings + warnings}))
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import runpy
 
 import yaml
 
@@ -40,7 +41,8 @@ them all, whatever `clouds.yaml` says. If the cloud offers no such version, the 
 code `unsupported`. Features that only show or tell something are used when they are offered.
 
 Creating, attaching, detaching and deleting work from Mitaka (Nova 2.25, Cinder 3.0) on, with Cinder in the catalog as
-`block-storage` or `volumev3`. That is tested by capping the versions of current services, not on old releases.
+`block-storage` or `volumev3`. That is tested on [Train](old-releases.md), and by capping the versions of current
+services.
 """
 
 
@@ -50,6 +52,11 @@ def constant(path, name):
         if isinstance(node, ast.Assign) and getattr(node.targets[0], "id", None) == name:
             return yaml.safe_load(node.value.value)
     return None
+
+
+def fragment_of(file, part="documentation"):
+    fragments = runpy.run_path(ROOT / f"plugins/doc_fragments/{file}.py")["ModuleDocFragment"]
+    return yaml.safe_load(getattr(fragments, part.upper()))
 
 
 def generated_pages():
@@ -64,7 +71,7 @@ def generated_pages():
 
 
 def reference():
-    common = constant(ROOT / "plugins/doc_fragments/cloud.py", "DOCUMENTATION")
+    common = fragment_of("cloud")
     docs = {path: constant(path, "DOCUMENTATION") for path in MODULES}
     yield "# Module reference\n"
     yield "`ansible-doc stowage.openstack.NAME` has the same, with examples and the keys of list entries.\n"
@@ -77,8 +84,7 @@ def reference():
     for path, doc in docs.items():
         options = doc.get("options", {})
         for fragment in set(doc.get("extends_documentation_fragment", ())) - {"stowage.openstack.cloud"}:
-            shared = constant(ROOT / f"plugins/doc_fragments/{fragment.rpartition('.')[2]}.py", "DOCUMENTATION")
-            options = shared.get("options", {}) | options
+            options = fragment_of(*fragment.split(".")[2:])["options"] | options
         yield f"## {path.stem}\n\n{prose([*doc['description'], *doc.get('notes', ())])}\n"
         yield options_table(options)
         if returned := constant(path, "RETURN"):

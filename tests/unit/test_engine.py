@@ -53,7 +53,7 @@ class Chore(Job):
 
     async def apply(self, step, seen):
         self.does()
-        self.began, self.item.changed = now(), True
+        self.began, self.item.changes = now(), [step]
         return lambda is_done: None if is_done else Pending("the chore")
 
     def view(self, seen):

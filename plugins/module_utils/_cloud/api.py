@@ -49,6 +49,8 @@ class Api:
         self._transport = transport
         self._service = service
         self._offer: Offer | None = None
+        self.removed: frozenset[str] = frozenset()
+        """What a preview leaves out."""
         self.zones = Once(self._list_zones)
         """Of Nova or Cinder."""
         self.clouds_time = datetime.now(timezone.utc)

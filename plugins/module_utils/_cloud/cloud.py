@@ -5,6 +5,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from .api import with_retries
 from .cinder import Cinder
 from .glance import Glance
@@ -14,10 +16,12 @@ from .wire import Transport
 
 
 class Cloud:
-    def __init__(self, transport: Transport) -> None:
+    def __init__(self, transport: Transport, removed: Iterable[str] = ()) -> None:
+        """`removed` is what earlier tasks of a run under --check would have removed."""
         self._transport = transport
         self.cinder = Cinder(transport)
         self.nova = Nova(transport)
+        self.cinder.removed = self.nova.removed = frozenset(removed)
         self.glance = Glance(transport)
         self.neutron = Neutron(transport)
 

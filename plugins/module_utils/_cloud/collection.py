@@ -17,6 +17,7 @@ from .._errors import Code, Failure, listed, quoted
 from .._option_types import is_id
 from .api import Api, path_of
 from .microversions import Feature
+from .preview import without
 from .records import Record
 from .wire import Json
 
@@ -65,7 +66,7 @@ class Collection(Generic[R]):
 
     async def get_alone(self, resource_id: str) -> R | None:
         """At once, in a request of its own."""
-        return next(map(self._kind.record, await self._ask("id", resource_id)), None)
+        return next(iter(self._records(await self._ask("id", resource_id))), None)
 
     async def where(self, key: str, value: str) -> list[R]:
         """The project's resources whose `key` is exactly `value`."""
@@ -75,7 +76,7 @@ class Collection(Generic[R]):
         answer: asyncio.Future[list[Json]] = asyncio.get_running_loop().create_future()
         self._open.askers[key, value].append(answer)
         self._open.deadline = max(self._open.deadline, deadline.get())
-        return [self._kind.record(row) for row in await answer]
+        return self._records(await answer)
 
     async def matching(self, name_or_id: str) -> list[R]:
         if is_id(name_or_id) and (found := await self.get(name_or_id.lower())):
@@ -91,6 +92,11 @@ class Collection(Generic[R]):
     async def every(self, **query: Any) -> list[R]:
         """A whole listing of its own. The cloud may ignore `query`."""
         rows = await self._api.rows(self._listing, self._kind.plural, query, wants=self._kind.wants)
+        return self._records(rows)
+
+    def _records(self, rows: list[Json]) -> list[R]:
+        if self._api.removed:
+            rows = [kept for row in rows if (kept := without(self._api.removed, row))]
         return [self._kind.record(row) for row in rows]
 
     async def _run_round(self) -> None:

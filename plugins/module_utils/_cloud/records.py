@@ -21,7 +21,7 @@ _Self = TypeVar("_Self", bound="Record")
 
 _CLAIMED = re.compile(rf"{CLAIM}=([0-9a-f]{{32}})")
 _GIB = 2**30
-_VOLUMES_ATTACHED = "os-extended-volumes:volumes_attached"
+VOLUMES_ATTACHED = "os-extended-volumes:volumes_attached"
 
 
 def parse_time(text: str) -> datetime:
@@ -289,12 +289,12 @@ class Server(Record):
     @property
     def volumes(self) -> dict[str, bool]:
         """The id of each volume that Nova lists, attaches under way included, and whether it dies with the server."""
-        entries = self.json.get(_VOLUMES_ATTACHED) or ()
+        entries = self.json.get(VOLUMES_ATTACHED) or ()
         return {entry["id"]: bool(entry.get("delete_on_termination")) for entry in entries}
 
     def with_volumes(self, volumes: dict[str, bool]) -> Server:
         entries = [{"id": volume_id, "delete_on_termination": flag} for volume_id, flag in volumes.items()]
-        return Server(self.json | {_VOLUMES_ATTACHED: entries})
+        return Server(self.json | {VOLUMES_ATTACHED: entries})
 
 
 class Action(Record):

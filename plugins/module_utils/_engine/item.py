@@ -53,7 +53,8 @@ class Item:
         self.goal = goal
         """Completes "Can't ..."."""
         self.timeout = run.timeout()
-        self.changed = False
+        self.changes: list[object] = []
+        """One entry for each write that may have acted. A write that the cloud undoes is taken out again."""
         self.failure: Failure | None = None
         self.traceback: str | None = None
         self.ids: dict[str, str] = {}
@@ -65,6 +66,10 @@ class Item:
         self._setback: Passing | None = None
         self._setbacks = 0
         self._unclear_writes = 0
+
+    @property
+    def changed(self) -> bool:
+        return bool(self.changes)
 
     def saw(self, state: str, **ids: str) -> None:
         self.ids |= {key: value for key, value in ids.items() if value}
@@ -88,11 +93,12 @@ class Item:
 
     async def write(self, request: Awaitable[Reply]) -> Reply:
         """Anything but a plain refusal counts as a change."""
-        had_changed, self.changed = self.changed, True
+        self.changes.append(request)
         try:
             reply = await request
         except Failure as failure:
-            self.changed = had_changed or isinstance(failure, Unclear)
+            if not isinstance(failure, Unclear):
+                self.changes.remove(request)
             self.request_id = None
             raise
         self.request_id = reply.request_id

@@ -95,6 +95,10 @@ class Job(ABC, Generic[Seen, S]):
         """Whether it waits for a backup, a restore or a migration, which may take hours."""
         return False
 
+    def removals(self, before: Seen) -> dict[str, bool]:
+        """For later tasks under --check: what its change would remove, or bring back. See `preview`."""
+        return {}
+
     async def finish(self) -> None:
         """Runs when the plan has no more steps."""
         return
@@ -121,7 +125,7 @@ class Job(ABC, Generic[Seen, S]):
             if not job.item.failure:
                 await job.converge()
         finally:  # this job's own time may run out meanwhile
-            self.item.changed |= job.item.changed
+            self.item.changes += job.item.changes
         if job.item.failure:
             self.item.request_id = job.item.request_id
             raise job.item.failure
@@ -147,7 +151,7 @@ class Job(ABC, Generic[Seen, S]):
         self.has_work = bool(plan.steps or plan.busy) and not self.run.is_check
         if self.run.is_check:
             self.seen = copy(plan.after)
-            self.item.changed = bool(plan.steps or plan.assumption)
+            self.item.changes = [*plan.steps, *filter(None, [plan.assumption])]
             if plan.assumption:
                 self.run.warn(plan.assumption)
 
@@ -161,7 +165,7 @@ class Job(ABC, Generic[Seen, S]):
                 self.item.waiting_for = plan.busy.waiting_for
                 seen = await self.item.wait(self._look, lambda seen: self.plan(seen).busy)
                 continue
-            step, had_changed = plan.steps[0], self.item.changed
+            step, earlier_changes = plan.steps[0], len(self.item.changes)
             if step in done:
                 raise Failure(Code.ROLLED_BACK, f"the cloud accepted the request to {step}, but that didn't last")
             try:
@@ -176,18 +180,18 @@ class Job(ABC, Generic[Seen, S]):
             if judge and len(plan.steps) == 1 and not self.run.waits:
                 await self._look_again()
                 break
-            seen = await self._await_verdict(judge, had_changed=had_changed) if judge else await self._look_again()
+            seen = await self._await_verdict(judge, earlier_changes) if judge else await self._look_again()
         await self.finish()
 
     async def _look_again(self) -> Seen:
         return await self.item.wait(self._look, lambda _seen: None, at_once=True)
 
-    async def _await_verdict(self, judge: Judge[Seen], *, had_changed: bool) -> Seen:
+    async def _await_verdict(self, judge: Judge[Seen], earlier_changes: int) -> Seen:
         try:
             return await self.item.wait(self._look, judge)
         except Failure as failure:
             if failure.code is Code.ROLLED_BACK:
-                self.item.changed = had_changed
+                del self.item.changes[earlier_changes:]
             raise
 
     async def _look_after(self, setback: Passing, seen_before: Seen) -> Seen:

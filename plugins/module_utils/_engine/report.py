@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Mapping, Sequence
 
+from .._cloud.preview import RESULT_KEY
 from .._cloud.wire import Json
 from .._errors import Failure
 from .fleet import AnyJob
@@ -23,6 +24,9 @@ def report(
     is_void = run.is_check and any(item.failure for item in items)
     changed = [job for job in jobs if job.item.changed and not is_void]
     result: Json = {"changed": bool(changed), **failure_report(items)}
+    if run.is_check:
+        removals = {key: value for job in changed if job.before for key, value in job.removals(job.before).items()}
+        result |= {RESULT_KEY: removals} if removals else {}
     for key, entries in resources.items():
         result[f"{key}s"] = list(entries) if any(entries) else []
         if is_single and entries[0]:

@@ -151,7 +151,7 @@ class Contest(Generic[R]):
 
         Raises `Passing` when the name has to be looked up afresh.
         """
-        noun, had_changed = self._name.noun, self._item.changed
+        noun, earlier_changes = self._name.noun, len(self._item.changes)
         self._first_post_at = min(self._first_post_at, now())
         unclear = None
         try:
@@ -166,7 +166,7 @@ class Contest(Generic[R]):
         winner = await self._decide(unclear)
         has_lost = bool(self._withdrawn) and winner not in self.mine | self._committed
         if await self._discard_withdrawn() and has_lost:
-            self._item.changed = had_changed
+            del self._item.changes[earlier_changes:]
         self._item.request_id = request_id if winner in self.mine else None
         return winner
 

@@ -13,6 +13,7 @@ from datetime import datetime
 from ..._clock import now
 from ..._cloud.api import path_of
 from ..._cloud.microversions import Feature
+from ..._cloud.preview import attachment_key
 from ..._cloud.records import Server, Volume
 from ..._cloud.wire import Json
 from ..._engine.item import Judge
@@ -56,6 +57,8 @@ class AttachmentJob(Job[Seen, Step]):
         self._expected = expected if expected and not expected.id else None
         self._nova, self._cinder = run.cloud.nova, run.cloud.cinder
         self._volume = VolumeFinder(self._cinder)
+        self._server_id = self._volume_id = ""
+        """Once found, they are followed by id."""
         self._request_id: str | None = None
         self._named_by_nova: str | None = None
         self._sent_at = 0.0
@@ -67,7 +70,9 @@ class AttachmentJob(Job[Seen, Step]):
             named = Named(self._expected)
         seen = Seen(server, named, await self._nova.offer())
         volume = named.volume
-        self.item.saw(_state(seen), server_id=server.id if server else "", volume_id=volume.id if volume else "")
+        self._server_id = server.id if server else self._server_id
+        self._volume_id = volume.id if volume else self._volume_id
+        self.item.saw(_state(seen), server_id=self._server_id, volume_id=self._volume_id)
         if volume is None:
             return seen
         if server and self._request_id and self._needs_the_action(seen, volume):
@@ -88,7 +93,7 @@ class AttachmentJob(Job[Seen, Step]):
         return seen
 
     async def _read_both(self) -> tuple[Server | None, Named]:
-        finding_volume = self._volume.find(self.item.ids.get("volume_id", self.wish.volume))
+        finding_volume = self._volume.find(self._volume_id or self.wish.volume)
         server = self.seen.server if self.seen else None
         if not (server and self._request_id and now() - self._sent_at < _TRUSTED_TRANSIT):
             return await asyncio.gather(self._find_server(), finding_volume)
@@ -100,8 +105,8 @@ class AttachmentJob(Job[Seen, Step]):
         return await self._find_server(), named
 
     async def _find_server(self) -> Server | None:
-        if known_id := self.item.ids.get("server_id"):
-            return await self._nova.servers.get(known_id)
+        if self._server_id:
+            return await self._nova.servers.get(self._server_id)
         return await self._nova.servers.find(self.wish.server) if self.wish.server else None
 
     def _needs_the_action(self, seen: Seen, volume: Volume) -> bool:
@@ -143,7 +148,7 @@ class AttachmentJob(Job[Seen, Step]):
 
     async def apply(self, step: Step, seen: Seen) -> Judge[Seen] | None:
         assert seen.volume
-        server_id, volume = self.item.ids.get("server_id", ""), seen.volume
+        server_id, volume = self._server_id, seen.volume
         self._request_id = None
         match step:
             case RemoveKey(key):
@@ -189,7 +194,13 @@ class AttachmentJob(Job[Seen, Step]):
         self._request_id, self._sent_at = reply.request_id, now()
 
     async def reason(self, failure: Failure) -> str:
-        return await self._cinder.reason_for_failure(self.item.ids["volume_id"], since=self._sent_on_clouds_clock)
+        return await self._cinder.reason_for_failure(self._volume_id, since=self._sent_on_clouds_clock)
+
+    def removals(self, before: Seen) -> dict[str, bool]:
+        if before.volume is None:
+            return {}
+        key = attachment_key(before.volume.id, before.server.id if before.server else self.wish.server.lower())
+        return {key: False} if self.wish.is_present else {key: True, attachment_key(before.volume.id, ""): True}
 
     def identity(self, seen: Seen) -> tuple[str, str] | None:
         if not (seen.server and seen.volume and seen.volume.id):

@@ -5,17 +5,20 @@
 
 from __future__ import annotations
 
+import asyncio
+
 from ..._cloud.wire import Json
 from ..._engine.fleet import carry_out
+from ..._engine.item import Item
 from ..._engine.report import report
 from ..._engine.run import Run
-from ..._errors import invalid, quoted
+from ..._errors import invalid, listed, quoted
 from ..._option_types import FLAG, SELECTOR, STATE, matching, option
 from ..._options import Options, Spec, entries_of, refuse_repeats, suboptions, with_list
 from ..operation import Operation
 from ..volume.main import volume_shape
 from .job import AttachmentJob
-from .steps import AttachmentWish
+from .steps import AttachmentWish, Seen
 
 TAG = option("str", matching(r"[^,/]{1,60}", "use at most 60 characters, without , or /"))
 ATTACHMENT: Spec = {"tag": TAG, "delete_on_termination": FLAG}
@@ -43,7 +46,7 @@ async def _perform(run: Run) -> Json:
     await carry_out(run, jobs)
     for job in jobs:
         if job.seen and not (job.wish.is_present or job.item.changed or job.item.failure):
-            _warn_of_what_is_missing(run, job.wish, has_server=bool(job.seen.server), has_volume=bool(job.seen.volume))
+            await _warn_of_what_is_missing(run, job.wish, job.seen)
     resources = {
         "attachment": [job.attachment() for job in jobs],
         "volume": [volume_shape(job.seen.volume) if job.seen and job.wish.is_present else None for job in jobs],
@@ -51,10 +54,14 @@ async def _perform(run: Run) -> Json:
     return report(run, jobs, resources, is_single=run.options["attachments"] is None)
 
 
-def _warn_of_what_is_missing(run: Run, wish: AttachmentWish, *, has_server: bool, has_volume: bool) -> None:
-    if not has_volume:
-        run.warn(f"There is no volume {quoted(wish.volume)}, so there is nothing to detach.")
-    elif not has_server:
+async def _warn_of_what_is_missing(run: Run, wish: AttachmentWish, seen: Seen) -> None:
+    """It is no failure, since a playbook that detaches and then deletes must be able to run again."""
+    if seen.volume is None:
+        lookups = asyncio.gather(*map(run.cloud.cinder.volumes.get, seen.server.volumes if seen.server else ()))
+        held = [quoted(each.name or each.id) for each in await Item(run, "list them").attempt(lookups) or () if each]
+        others = f" Server {quoted(wish.server)} holds {listed(held)}." if held else ""
+        run.warn(f"There is no volume {quoted(wish.volume)}, so there is nothing to detach.{others}")
+    elif seen.server is None:
         run.warn(f"There is no server {quoted(wish.server)}, so there is nothing to detach.")
 
 

@@ -6,7 +6,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -30,6 +29,7 @@ from .name import CopyName
 from .plan import CopyPlan, plan_copy, pruning, running_member
 from .pruner import Pruner
 from .reader import CopyReader
+from .retention import may_expire
 from .steps import Delete, DeleteScratch, MakeScratch, Prune, Seen, Step, Take, Update, claims_on, matches, the_copy
 from .wish import CopyWish
 
@@ -70,7 +70,11 @@ class CopyJob(Job[Seen, Step]):
             seen = replace(seen, source=await self._snapshot_of(named.volume.id, wish.snapshot))
         if wish.noun == "snapshot" and copy and not wish.is_present:
             seen = replace(seen, images=await self.cloud.glance.images_by_snapshot())
-        if wish.noun == "snapshot" and self._would_prune(seen):
+        if (
+            wish.noun == "snapshot"
+            and self.run.waits
+            and may_expire(copies, wish.series, wish.retention, clouds_time, is_one_more_due=not copy)
+        ):
             await self._note_what_needs_snapshots()
         return replace(seen, obstacles=dict(self._obstacles), own_scratch_id=self._own_scratch_id)
 
@@ -97,11 +101,6 @@ class CopyJob(Job[Seen, Step]):
         found = await self._cinder.snapshots.matching(name_or_id)
         return only(without_losers([each for each in found if each.volume_id == volume_id]), "snapshot", name_or_id)
 
-    def _would_prune(self, seen: Seen) -> bool:
-        with suppress(Failure):  # the engine raises it, once it has kept what was seen
-            return any(isinstance(step, Prune) for step in self.plan(seen).steps)
-        return False
-
     async def _note_what_needs_snapshots(self) -> None:
         for snapshot_id, volume in (await self._cinder.volumes_by_source_snapshot()).items():
             self._obstacles.setdefault(snapshot_id, f"volume {volume.id} was made from it")
@@ -121,8 +120,8 @@ class CopyJob(Job[Seen, Step]):
                 await self._take(step, seen)
             case SettleClaims():
                 await self._contest_for(claims_on(wish, seen)[0].origin_id).settle()
-            case Update(fields):
-                await self.item.write(self._cinder.update_copy(wish.noun, self.item.ids[f"{wish.noun}_id"], fields))
+            case Update(copy_id, fields):
+                await self.item.write(self._cinder.update_copy(wish.noun, copy_id, fields))
             case Prune(copies):
                 await self._pruner.prune(copies)
             case MakeScratch(volume):
@@ -210,6 +209,10 @@ class CopyJob(Job[Seen, Step]):
         if copy is None:
             return ""
         return one_line(copy.json.get("fail_reason") or "") or await self._cinder.reason_for_failure(copy.id)
+
+    def removals(self, before: Seen) -> dict[str, bool]:
+        staying = {copy.id for copy in self.seen.copies} if self.seen else set()
+        return {copy.id: True for copy in before.copies if copy.id not in staying}
 
     def identity(self, seen: Seen) -> tuple[str, str] | None:
         return (seen.named.volume.id, self.wish.name) if seen.named.volume else None

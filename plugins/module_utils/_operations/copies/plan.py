@@ -140,11 +140,11 @@ def _plan_update(wish: CopyWish, seen: Seen, copy: Copy) -> CopyPlan:
     refuse_if_in_error(wish.noun, copy)
     metadata = {key: value for key, value in {**copy.metadata, **wish.metadata}.items() if value is not None}
     description = copy.description if wish.description is None else wish.description
-    steps = [Update({"description": description})] if description != copy.description else []
+    steps = [Update(copy.id, {"description": description})] if description != copy.description else []
     if metadata != copy.metadata:
         _refuse_twin_keys(copy.metadata)
         _refuse_twin_keys(metadata)
-        steps.append(Update({"metadata": metadata}))
+        steps.append(Update(copy.id, {"metadata": metadata}))
     seen.offer.pick(feature for step in steps for feature in needs_to_update(wish.noun, step.fields))
     updated = copy.having(status="available", description=description, metadata=metadata)
     after = replace(seen, copies=tuple(updated if each is copy else each for each in seen.copies))

@@ -64,6 +64,17 @@ def expired(copies: Sequence[Copy], series: str, retention: Retention, now: date
     return [member for place, member in enumerate(members) if member.id != spared_id and is_due(place, member)]
 
 
+def may_expire(
+    copies: Sequence[Copy], series: str | None, retention: Retention, now: datetime, *, is_one_more_due: bool
+) -> bool:
+    """Whether it is worth asking what depends on the members. It errs towards yes."""
+    members = [copy for copy in copies if copy.series == series] if retention != Retention() else []
+    if any(member.is_claim or member.is_in_error for member in members):
+        return True
+    is_any_old = any(now - member.taken_at >= (retention.keep_within or timedelta.min) for member in members)
+    return is_any_old and len(members) + is_one_more_due > (retention.keep or 1)
+
+
 def plan_pruning(copies: Sequence[Copy], candidates: Sequence[Copy], obstacles: Mapping[str, str]) -> Pruning:
     """`obstacles` says, by id, why a copy is known to have to stay."""
     pruning = _respect_chains(copies, candidates, obstacles)

@@ -65,6 +65,7 @@ class Take:
 
 @dataclass(frozen=True)
 class Update:
+    copy_id: str
     fields: Json
 
     def __str__(self) -> str:

@@ -204,6 +204,10 @@ class VolumeJob(Job[Seen, Step]):
         volume_id = self.item.ids.get("volume_id")
         return await self._cinder.reason_for_failure(volume_id, request_id=self.item.request_id) if volume_id else ""
 
+    def removals(self, before: Seen) -> dict[str, bool]:
+        going = () if self.wish.is_present or not before.volume else (before.volume, *before.snapshots)
+        return dict.fromkeys((each.id for each in going), True)
+
     def identity(self, seen: Seen) -> str | None:
         return seen.volume.id if seen.volume else None
 
