@@ -8,6 +8,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable
 from enum import Enum
+from typing import Any
 
 _NAMED_AT_MOST = 10
 
@@ -67,7 +68,10 @@ class Code(Enum):
         "narrow the scope, or raise the cap",
     )
     REFUSED = ("The cloud refused for another reason, which the message quotes.", "remove that cause and try again")
-    BUSY = ("The cloud kept saying that a volume or server was busy.", "try later, or ask the cloud's operator why")
+    BUSY = (
+        "The cloud kept saying that a volume or server was busy, or something on the host uses the disk.",
+        "try later, or end what keeps it busy",
+    )
     RATE_LIMITED = ("The cloud's rate limit outlasted `timeout`.", "try later, or lower `concurrency`")
     CLOUD_UNAVAILABLE = (
         "A service gave no usable answer, even after retries.",
@@ -77,6 +81,23 @@ class Code(Enum):
         "The work wasn't done within `timeout`.",
         "run the task again to pick up where it stopped, with a higher `timeout` if need be",
     )
+    NEEDS_ROOT = ("Working on a host's filesystems takes root.", "set `become: true`")
+    DISK_NOT_FOUND = ("No disk on the host is the volume.", "check that the volume is attached to this host's server")
+    AMBIGUOUS_DISK = ("Several disks on the host show the volume's id.", "detach the one that isn't the volume")
+    DISK_TOO_SMALL = ("The disk is smaller than its volume.", "if the volume has grown, hard reboot the server")
+    NO_STABLE_PATH = ("The disk has no link in /dev/disk/by-id.", "check that udev is running")
+    PROBE_FAILED = ("The disk or its filesystem can't be read.", "look for the cause in the kernel's log")
+    HOLDS_OTHER_DATA = ("The disk holds something else.", "correct the entry, or wipe the disk yourself")
+    NO_FILESYSTEM = ("The disk is blank, but read-only or `format: never`.", "check that it is the right volume")
+    WOULD_HIDE = ("The directory holds files, or another mount.", "move them, or set `hide_existing`")
+    MOUNT_POINT_TAKEN = ("Something else is mounted on the directory, or is in /etc/fstab for it.", "remove that first")
+    MOUNTED_ELSEWHERE = ("The volume is mounted on another directory.", "release it first")
+    MOUNT_VANISHED = ("Something on the host undid a new mount.", "look for a systemd unit of that name")
+    UNKNOWN_OWNER = ("The host has no such user or group.", "create it first, or give its id")
+    CANNOT_FREEZE = ("A filesystem can't be frozen safely.", "remove the cause, or set `freeze: false` for its volume")
+    MISSING_PROGRAM = ("The host lacks a program.", "install the package that has it")
+    COMMAND_FAILED = ("A command failed on the host. The message quotes it.", "remove that cause and try again")
+    OS_ERROR = ("The host's system refused a call. The message quotes it.", "remove that cause and try again")
     INTERNAL_ERROR = ("A fault in this collection.", "please report it, with the output of `-vvv`")
 
     def __init__(self, meaning: str, cure: str) -> None:
@@ -87,12 +108,27 @@ class Code(Enum):
 class Failure(Exception):
     """`cause` and `cure` are clauses: the report joins them into one sentence."""
 
-    def __init__(self, code: Code, cause: str, cure: str | None = None, *, request_id: str | None = None) -> None:
+    def __init__(
+        self, code: Code, cause: str, cure: str | None = None, *, request_id: str | None = None, volume_id: str = ""
+    ) -> None:
         super().__init__(cause)
         self.code = code
         self.cause = cause
         self.cure = cure or code.cure
         self.request_id = request_id
+        self.volume_id = volume_id
+
+    def entry(self, goal: str, request_id: str | None = None) -> dict[str, Any]:
+        """An entry of a result's `failures`. `request_id` is the last request, for a failure that knows of none."""
+        request_id = self.request_id or request_id
+        request = f" (request {request_id})" if request_id else ""
+        return {
+            "code": self.code.name.lower(),
+            "msg": f"Can't {goal}: {self.cause}{request}; {self.cure}.",
+            "request_id": request_id,
+            "ids": {"volume_id": self.volume_id} if self.volume_id else {},
+            "states": [],
+        }
 
 
 class Missing(Failure):
