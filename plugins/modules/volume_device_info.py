@@ -28,18 +28,23 @@ attributes:
     details: It changes nothing.
 options:
   volumes:
-    description:
-      - The volumes' ids.
-      - An entry may also be a dict with C(id) and a C(min_size) of its own.
+    description: The volumes. An entry that is text stands for its O(volumes[].id).
     type: list
-    elements: raw
+    elements: dict
     required: true
+    suboptions:
+      id:
+        description: The volume's id. In check mode it may be null, for a volume that is yet to be made.
+        type: str
+      min_size:
+        description: This volume's own O(min_size).
+        type: raw
   min_size:
-    description: Wait until each disk has at least this many GiB. Use it after growing a volume.
+    description: Wait until each disk has this size, in GiB or with a binary unit such as V(2T). Use it after a grow.
     type: raw
   timeout:
     description: How many seconds to wait for all the disks.
-    type: raw
+    type: int
     default: 60
 seealso:
   - module: stowage.openstack.server_volume
@@ -108,33 +113,27 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._guest import module as guest
 from ..module_utils._guest.discovery import describe_device, wait_for_disks
 from ..module_utils._guest.disks import disk_of, read_disks
-from ..module_utils._guest.options import whole_number
+from ..module_utils._guest.module import run_and_exit
 from ..module_utils._guest.outcome import Outcome
+from ..module_utils._guest.specs import VOLUME_DEVICE_INFO
 
 
-def find_devices(module: AnsibleModule, outcome: Outcome) -> dict[str, Any]:
-    volumes = guest.volumes(module, {"min_size"})
-    min_size = whole_number(module.params["min_size"], "min_size")
-    min_sizes = {volume["id"]: whole_number(volume.get("min_size"), "min_size") or min_size for volume in volumes}
-    if module.check_mode:
+def find_devices(outcome: Outcome) -> dict[str, Any]:
+    options = outcome.module.params
+    min_sizes = {volume["id"]: volume["min_size"] for volume in options["volumes"]}
+    if outcome.check_mode:
         disks = read_disks()
         found = {key: disk for key in min_sizes if key and (disk := disk_of(key, disks))}
         outcome.warnings += [f"Volume {key or 'to be made'} has no disk here yet." for key in min_sizes - found.keys()]
     else:
-        found = wait_for_disks(min_sizes, guest.timeout(module))
-    return {"devices": [describe_device(volume["id"], found.get(volume["id"])) for volume in volumes]}
+        found = wait_for_disks(min_sizes, options["timeout"])
+    return {"devices": [describe_device(each["id"] or None, found.get(each["id"])) for each in options["volumes"]]}
 
 
 def main() -> None:
-    argument_spec = {
-        "volumes": {"type": "list", "elements": "raw", "required": True},
-        "min_size": {"type": "raw"},
-        "timeout": {"type": "raw", "default": 60},
-    }
-    guest.run(AnsibleModule(argument_spec, supports_check_mode=True), find_devices)
+    run_and_exit(AnsibleModule(VOLUME_DEVICE_INFO["options"], supports_check_mode=True), "find the disks", find_devices)
 
 
 if __name__ == "__main__":

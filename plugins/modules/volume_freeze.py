@@ -30,12 +30,16 @@ options:
     choices: [frozen, thawed]
     default: frozen
   volumes:
-    description: The ids of the volumes to freeze.
+    description: The volumes to freeze. An entry that is text stands for its O(volumes[].id).
     type: list
-    elements: str
+    elements: dict
+    suboptions:
+      id:
+        description: The volume's id. In check mode it may be null, for a volume that is yet to be made.
+        type: str
   timeout:
     description: After how many seconds the host thaws by itself.
-    type: raw
+    type: int
     default: 60
   token:
     description: The RV(token) of the freeze to end.
@@ -87,36 +91,35 @@ failures:
 """
 
 import os
-import re
 import tempfile
 from pathlib import Path
 from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._guest import freezing, options
-from ..module_utils._guest import module as guest
+from ..module_utils._guest import freezing
+from ..module_utils._guest.module import require_root, run_and_exit
 from ..module_utils._guest.outcome import Outcome
+from ..module_utils._guest.specs import VOLUME_FREEZE
+from ..module_utils._options import rules_of
 
 
-def freeze(module: AnsibleModule, outcome: Outcome) -> dict[str, Any]:
-    volume_ids = [volume["id"] for volume in guest.volumes(module) if volume["id"]]
-    timeout = guest.timeout(module, least=1)
-    guest.require_root()
+def freeze(outcome: Outcome) -> dict[str, Any]:
+    options = outcome.module.params
+    volume_ids = [volume["id"] for volume in options["volumes"] if volume["id"]]
+    require_root()
     homes = [str(Path(f"~{user}").expanduser()) for user in ("root", os.environ.get("SUDO_USER", "root"))]
     mounts = freezing.mount_points_of(volume_ids, [*homes, tempfile.gettempdir()])
-    token = freezing.freeze(mounts, timeout) if mounts and not module.check_mode else ""
+    token = freezing.freeze(mounts, options["timeout"]) if mounts and not outcome.check_mode else ""
     outcome.actions += [f"freeze {mount}" for mount in mounts]
     return {"mounts": mounts, "token": token}
 
 
-def thaw(module: AnsibleModule, outcome: Outcome) -> dict[str, Any]:
-    token = module.params["token"].strip()
-    if not re.fullmatch("[0-9a-f]*", token):
-        raise options.invalid("token must be what the task that froze the filesystems returned.")
-    if not token or module.check_mode:
+def thaw(outcome: Outcome) -> dict[str, Any]:
+    token = outcome.module.params["token"]
+    if not token or outcome.check_mode:
         return {"held": True}
-    guest.require_root()
+    require_root()
     has_held = freezing.thaw(token)
     if has_held:
         outcome.actions.append("thaw")
@@ -124,15 +127,11 @@ def thaw(module: AnsibleModule, outcome: Outcome) -> dict[str, Any]:
 
 
 def main() -> None:
-    argument_spec = {
-        "state": {"type": "str", "choices": ["frozen", "thawed"], "default": "frozen"},
-        "volumes": {"type": "list", "elements": "str"},
-        "timeout": {"type": "raw", "default": 60},
-        "token": {"type": "str", "no_log": False},
-    }
-    required_if = [("state", "frozen", ["volumes"]), ("state", "thawed", ["token"])]
-    module = AnsibleModule(argument_spec, required_if=required_if, supports_check_mode=True)
-    guest.run(module, freeze if module.params["state"] == "frozen" else thaw)
+    module = AnsibleModule(VOLUME_FREEZE["options"], **rules_of(VOLUME_FREEZE), supports_check_mode=True)
+    if module.params["state"] == "frozen":
+        run_and_exit(module, "freeze the filesystems", freeze)
+    else:
+        run_and_exit(module, "thaw the filesystems", thaw)
 
 
 if __name__ == "__main__":

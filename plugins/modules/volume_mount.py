@@ -26,16 +26,51 @@ attributes:
     support: full
 options:
   volumes:
-    description:
-      - The volumes. Each entry is a dict with the volume's C(id).
-      - To mount, it has C(mount), and may have C(fstype), C(mount_options), C(mkfs_options), C(format),
-        C(hide_existing), C(owner), C(group) and C(mode), as in an entry of the role C(provision); and C(min_size), the
-        GiB to wait for.
-      - To unmount, the id alone will do. A disk that isn't there is an error, because it may be mounted on another
-        host, unless the entry has C(missing_ok=true).
+    description: The volumes. An entry that is text stands for its O(volumes[].id), which is enough to release it.
     type: list
-    elements: raw
+    elements: dict
     required: true
+    suboptions:
+      id:
+        description: The volume's id. In check mode it may be null, for a volume that is yet to be made.
+        type: str
+      mount:
+        description: The directory. It is required, except with O(state=released).
+        type: str
+      fstype:
+        description: The filesystem. By default a blank disk gets ext4, and another keeps what it has.
+        type: str
+        choices: [ext4, xfs]
+      mount_options:
+        description: A list, or text with commas. A change remounts.
+        type: raw
+      mkfs_options:
+        description: A list, or text as on a command line.
+        type: raw
+      format:
+        description:
+          - Which disk may be formatted. V(blank), the default, needs no signature, and zeros in the first and last MiB.
+          - V(no_signature) suits encrypted volumes, which read as noise. Yes stands for V(blank), and no for V(never).
+        type: str
+        choices: [blank, no_signature, never]
+      hide_existing:
+        description: Mount over files.
+        type: bool
+      owner:
+        description: The name or number of the user who owns the filesystem's top directory.
+        type: str
+      group:
+        description: The name or number of that directory's group.
+        type: str
+      mode:
+        description: That directory's mode, in octal digits such as V(0750).
+        type: raw
+      min_size:
+        description: The size to wait for, in GiB or with a binary unit such as V(2T).
+        type: raw
+      missing_ok:
+        description: With O(state=released), accept that the disk isn't here. It may then be mounted on another host.
+        type: bool
   state:
     description:
       - V(mounted) formats a blank disk, mounts it now and at boot, grows its filesystem to fill it, and sets the owner
@@ -48,7 +83,7 @@ options:
     default: mounted
   timeout:
     description: How many seconds V(mounted) waits for the disks.
-    type: raw
+    type: int
     default: 60
 """
 
@@ -99,47 +134,45 @@ from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ..module_utils._guest import module as guest
-from ..module_utils._guest import mounting, options
+from ..module_utils._errors import invalid
+from ..module_utils._guest import mounting
+from ..module_utils._guest.module import require_root, run_and_exit
 from ..module_utils._guest.outcome import Outcome
+from ..module_utils._guest.specs import VOLUME_MOUNT
 from ..module_utils._guest.system import locked
 from ..module_utils._guest.unmounting import unmount_all
+from ..module_utils._guest.wish import wish_from
 
 
-def release(module: AnsibleModule, outcome: Outcome) -> dict[str, Any]:
-    volumes = [volume for volume in guest.volumes(module, {"missing_ok"}) if volume["id"]]
-    must_be_present = {volume["id"]: not options.flag(volume.get("missing_ok"), "missing_ok") for volume in volumes}
-    guest.require_root()
+def release(outcome: Outcome) -> dict[str, Any]:
+    volumes = outcome.module.params["volumes"]
+    require_root()
     with locked("mount"):
-        unmount_all(must_be_present, outcome)
+        unmount_all({volume["id"]: not volume["missing_ok"] for volume in volumes if volume["id"]}, outcome)
     return {"actions": outcome.actions}
 
 
-def mount(module: AnsibleModule, outcome: Outcome) -> dict[str, Any]:
-    requests = [
-        mounting.Request(
-            volume["id"] or mounting.NEW_VOLUME,
-            options.mount_wish(volume),
-            options.whole_number(volume.get("min_size"), "min_size"),
-        )
-        for volume in guest.volumes(module, {"min_size", *options.MOUNT_KEYS})
-    ]
-    guest.require_root()
+def mount(outcome: Outcome) -> dict[str, Any]:
+    options = outcome.module.params
+    requests = []
+    for place, volume in enumerate(options["volumes"]):
+        if volume["mount"] is None:
+            raise invalid(f"`volumes[{place}].mount` is missing", "add the directory to the entry")
+        requests.append(mounting.Request(volume["id"] or mounting.NEW_VOLUME, wish_from(volume), volume["min_size"]))
+    require_root()
     with locked("mount"):
-        if module.params["state"] == "mountable":
+        if options["state"] == "mountable":
             mounting.check(requests, outcome)
             return {"actions": []}
-        return {"devices": mounting.mount_all(requests, guest.timeout(module), outcome), "actions": outcome.actions}
+        return {"devices": mounting.mount_all(requests, options["timeout"], outcome), "actions": outcome.actions}
 
 
 def main() -> None:
-    argument_spec = {
-        "volumes": {"type": "list", "elements": "raw", "required": True},
-        "state": {"type": "str", "choices": ["mounted", "mountable", "released"], "default": "mounted"},
-        "timeout": {"type": "raw", "default": 60},
-    }
-    module = AnsibleModule(argument_spec, supports_check_mode=True)
-    guest.run(module, release if module.params["state"] == "released" else mount)
+    module = AnsibleModule(VOLUME_MOUNT["options"], supports_check_mode=True)
+    if module.params["state"] == "released":
+        run_and_exit(module, "release the volumes", release)
+    else:
+        run_and_exit(module, "mount the volumes", mount)
 
 
 if __name__ == "__main__":

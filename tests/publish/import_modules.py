@@ -11,7 +11,7 @@ from pathlib import Path
 
 def runs_in_the_guest(file):
     if file.parent.name == "modules":
-        return not (file.parent.parent / "action" / file.name).exists()
+        return "module_utils._guest" in file.read_text()
     return "_guest" in file.parts
 
 

@@ -11,8 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from .._errors import Code, Failure
 from .disks import Disk, disk_of, not_found, read_disks, stable_path
-from .errors import GuestError
 
 _POLL_SECONDS = 0.1
 _NUDGE_SECONDS = 2.0
@@ -43,30 +43,23 @@ def wait_for_disks(
         sleep(_POLL_SECONDS)
 
 
-def _lack(volume_id: str, min_size: int | None, disk: Disk | None, disks: Sequence[Disk]) -> GuestError | None:
+def _lack(volume_id: str, min_size: int | None, disk: Disk | None, disks: Sequence[Disk]) -> Failure | None:
     if disk is None:
         return not_found(volume_id, disks)
     if disk.gibibytes < (min_size or 1):
-        return GuestError(
-            "disk_too_small",
-            f"Volume {volume_id} is {disk.device}, which shows {disk.gibibytes} GiB and not {min_size or 1}; "
-            "if the volume has grown, the hypervisor hasn't told this host, and a hard reboot will.",
-            volume_id,
-        )
+        cause = f"volume {volume_id} is {disk.device}, which shows {disk.gibibytes} GiB and not {min_size or 1}"
+        return Failure(Code.DISK_TOO_SMALL, cause, volume_id=volume_id)
     if stable_path(disk, volume_id) is None:
-        return GuestError(
-            "no_stable_path",
-            f"Volume {volume_id} is {disk.device}, but has no link in /dev/disk/by-id; check that udev is running.",
-            volume_id,
-        )
+        cause = f"volume {volume_id} is {disk.device}, but has no link in /dev/disk/by-id"
+        return Failure(Code.NO_STABLE_PATH, cause, volume_id=volume_id)
     return None
 
 
-def _nudge(code: str, disk: Disk | None, root: Path) -> None:
+def _nudge(code: Code, disk: Disk | None, root: Path) -> None:
     """Ask the kernel to look again. That takes root; without it we can only wait."""
     if disk is None:
         pattern, request = "sys/class/scsi_host/*/scan", "- - -"
-    elif code == "disk_too_small":
+    elif code is Code.DISK_TOO_SMALL:
         pattern, request = f"sys/block/{disk.name}/device/rescan", "1"
     else:
         pattern, request = f"sys/block/{disk.name}/uevent", "change"

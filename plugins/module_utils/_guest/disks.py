@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .errors import GuestError
+from .._errors import Code, Failure
 
 GIB = 2**30
 _SECTOR = 512  # sysfs counts in these, whatever the disk's own sector size
@@ -81,21 +81,14 @@ def _is_volume(disk: Disk, volume_id: str) -> bool:
 def disk_of(volume_id: str, disks: Sequence[Disk]) -> Disk | None:
     matches = [disk for disk in disks if _is_volume(disk, volume_id)]
     if len(matches) > 1:
-        raise GuestError(
-            "ambiguous_disk",
-            f"Volume {volume_id} matches more than one disk, {_describe(matches)}; detach the one that isn't it.",
-            volume_id,
-        )
+        cause = f"volume {volume_id} matches more than one disk, {_describe(matches)}"
+        raise Failure(Code.AMBIGUOUS_DISK, cause, volume_id=volume_id)
     return matches[0] if matches else None
 
 
-def not_found(volume_id: str, disks: Sequence[Disk]) -> GuestError:
-    return GuestError(
-        "disk_not_found",
-        f"No disk on this host is volume {volume_id}, among {_describe(disks)}; "
-        "check that this host is the server that the volume is attached to.",
-        volume_id,
-    )
+def not_found(volume_id: str, disks: Sequence[Disk]) -> Failure:
+    cause = f"no disk on this host is volume {volume_id}, among {_describe(disks)}"
+    return Failure(Code.DISK_NOT_FOUND, cause, volume_id=volume_id)
 
 
 def stable_path(disk: Disk, volume_id: str) -> str | None:

@@ -11,10 +11,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .errors import GuestError
-from .system import run
+from ansible.module_utils.basic import AnsibleModule
 
-TYPES = ("ext4", "xfs")
+from .._errors import Code, Failure
+from .system import run_program
+
 _EDGE = 2**20
 
 
@@ -24,7 +25,7 @@ class Content:
     has_zeroed_edges: bool = True
 
 
-def probe(path: str) -> Content:
+def probe(module: AnsibleModule, path: str) -> Content:
     """Read the disk itself, not udev's memory of it. A disk that can't be read is an error, never blank."""
     try:
         with Path(path).open("rb") as disk:
@@ -34,32 +35,32 @@ def probe(path: str) -> Content:
             disk.seek(-_EDGE, os.SEEK_END)
             edges += disk.read(_EDGE)
         # Unlike blkid, wipefs lists every signature, and its exit status tells "nothing" from "failed".
-        signatures = run("wipefs", "--no-act", "--noheadings", "--output", "TYPE", path).split()
-    except (OSError, GuestError) as error:
-        raise GuestError(
-            "probe_failed", f"Can't tell what {path} holds, so it stays as it is: {str(error).rstrip('.')}."
-        ) from error
+        signatures = run_program(module, "wipefs", "--no-act", "--noheadings", "--output", "TYPE", path).split()
+    except (OSError, Failure) as error:
+        raise Failure(Code.PROBE_FAILED, f"{path} can't be read, so it stays as it is: {error}") from error
     return Content(tuple(sorted(set(signatures))), edges == bytes(2 * _EDGE))
 
 
-def make(path: str, fstype: str, options: Sequence[str]) -> None:
-    run(f"mkfs.{fstype}", "-q", *options, path)
+def make(module: AnsibleModule, path: str, fstype: str, options: Sequence[str]) -> None:
+    run_program(module, f"mkfs.{fstype}", "-q", *options, path)
 
 
-def size(path: str, mount_point: str, fstype: str) -> int:
+def size(module: AnsibleModule, path: str, mount_point: str, fstype: str) -> int:
     """Of a mounted filesystem, in bytes, its own overhead included."""
     if fstype == "xfs":
-        report, pattern = run("xfs_growfs", "-n", mount_point), r"^data\s*=\s*bsize=(\d+)\s+blocks=(\d+)"
+        report = run_program(module, "xfs_growfs", "-n", mount_point)
+        pattern = r"^data\s*=\s*bsize=(\d+)\s+blocks=(\d+)"
     else:
-        report, pattern = run("dumpe2fs", "-h", path), r"^Block count:\s*(\d+).*?^Block size:\s*(\d+)"
+        report = run_program(module, "dumpe2fs", "-h", path)
+        pattern = r"^Block count:\s*(\d+).*?^Block size:\s*(\d+)"
     match = re.search(pattern, report, re.MULTILINE | re.DOTALL)
     if match is None:
-        raise GuestError("probe_failed", f"Can't read the size of the {fstype} filesystem on {path}.")
+        raise Failure(Code.PROBE_FAILED, f"the size of the {fstype} filesystem on {path} can't be read")
     return int(match[1]) * int(match[2])
 
 
-def grow(path: str, mount_point: str, fstype: str) -> None:
+def grow(module: AnsibleModule, path: str, mount_point: str, fstype: str) -> None:
     if fstype == "xfs":
-        run("xfs_growfs", "-d", mount_point)
+        run_program(module, "xfs_growfs", "-d", mount_point)
     else:
-        run("resize2fs", path)
+        run_program(module, "resize2fs", path)

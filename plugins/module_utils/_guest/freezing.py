@@ -19,8 +19,8 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from uuid import uuid4
 
+from .._errors import Code, Failure
 from .disks import disk_of, not_found, read_disks
-from .errors import GuestError
 from .mounts import Mount, is_within, mount_at, read_mounts
 from .system import RUNTIME_DIRECTORY, locked
 from .usage import layers_on, with_partitions
@@ -48,14 +48,12 @@ def choose_mount_points(devices: Collection[str], mounts: Sequence[Mount], neede
     for path in needed:
         home = max((mount for mount in visible if is_within(path, mount.target)), key=lambda mount: len(mount.target))
         if home.device in devices:
-            raise GuestError(
-                "cannot_freeze",
-                f"Freezing {home.target} would block the login that thaws it; set freeze: false for its volume.",
-            )
+            cause = f"freezing {home.target} would block the login that thaws it"
+            raise Failure(Code.CANNOT_FREEZE, cause, "set `freeze: false` for its volume")
     writable = {mount.device for mount in mounts if mount.device in devices and not mount.is_readonly}
     chosen = {mount.device: mount.target for mount in reversed(visible) if mount.device in writable}
     if hidden := sorted(writable - set(chosen)):
-        raise GuestError("cannot_freeze", f"The filesystem on {hidden[0]} is hidden under another mount; unmount that.")
+        raise Failure(Code.CANNOT_FREEZE, f"{hidden[0]} is hidden under another mount", "unmount that")
     return sorted(chosen.values())
 
 
@@ -76,7 +74,7 @@ def freeze(mount_points: Sequence[str], timeout: int) -> str:
             _thaw_each(frozen)
             _ticket(token).unlink(missing_ok=True)
             reason = "something else has frozen it" if error.errno == errno.EBUSY else error.strerror
-            raise GuestError("cannot_freeze", f"Can't freeze {mount_points[len(frozen)]}: {reason}.") from error
+            raise Failure(Code.CANNOT_FREEZE, f"{mount_points[len(frozen)]} can't be frozen: {reason}") from error
     return token
 
 
@@ -125,7 +123,7 @@ def _start_guard(token: str, timeout: int) -> None:
         _write_ticket(token, [])
     if child := os.fork():
         if os.waitpid(child, 0)[1] != 0:
-            raise GuestError("cannot_freeze", "Can't start the process that guarantees a thaw, so nothing was frozen.")
+            raise Failure(Code.CANNOT_FREEZE, "the process that guarantees a thaw didn't start, so nothing was frozen")
         return
     status = 1
     try:

@@ -6,13 +6,15 @@
 from __future__ import annotations
 
 import os
-import shutil
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
+from ansible.module_utils.basic import AnsibleModule
+
+from .._errors import Code, Failure
 from .mounts import escape, is_within, unescape
-from .system import run
+from .system import run_program
 
 PATH = Path("/etc/fstab")
 
@@ -64,18 +66,20 @@ def read(path: Path = PATH) -> str:
     return os.fsdecode(path.read_bytes()) if path.exists() else ""
 
 
-def write(text: str, path: Path = PATH) -> None:
+def write(module: AnsibleModule, text: str, path: Path = PATH) -> None:
     """Replace the file in one durable step, so that a power cut leaves the old one or the new one."""
     path = path.resolve()
     path.touch(mode=0o644)
     draft = path.with_name(f".{path.name}.stowage")
+    draft.touch(mode=0o600)  # fstab can hold passwords
     with draft.open("wb") as file:
         file.write(os.fsencode(text))
         file.flush()
-        shutil.copystat(path, draft)  # the mode and the SELinux label
-        os.utime(draft)
         os.fsync(file.fileno())
-    draft.replace(path)
+    try:
+        module.atomic_move(str(draft), str(path))  # it keeps the owner, the mode and the SELinux label
+    except Exception as error:  # ansible-core raises no narrower type
+        raise Failure(Code.OS_ERROR, f"{path} can't be replaced: {error.__cause__ or error}") from error
     directory = os.open(path.parent, os.O_RDONLY)
     try:
         os.fsync(directory)
@@ -83,7 +87,7 @@ def write(text: str, path: Path = PATH) -> None:
         os.close(directory)
 
 
-def tell_systemd() -> None:
+def tell_systemd(module: AnsibleModule) -> None:
     """systemd acts on the entries that it last read: it would mount a released disk, or unmount its successor."""
     if Path("/run/systemd/system").is_dir():
-        run("systemctl", "daemon-reload")
+        run_program(module, "systemctl", "daemon-reload")

@@ -6,26 +6,27 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable
 from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
-from . import options
-from .errors import GuestError
+from .._errors import Code, Failure
+from .._options import refuse_repeats
 from .outcome import Outcome
 
-_DEFAULT_TIMEOUT = 60
 
-
-def run(module: AnsibleModule, job: Callable[[AnsibleModule, Outcome], dict[str, Any]]) -> None:
-    outcome = Outcome(module.check_mode)
+def run_and_exit(module: AnsibleModule, goal: str, job: Callable[[Outcome], dict[str, Any]]) -> None:
+    """`goal` completes "Can't ...", should the job fail."""
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # commands inherit it, and none may wait for an answer
+    outcome = Outcome(module)
     try:
-        result = job(module, outcome)
-    except (GuestError, OSError) as error:
-        known = error if isinstance(error, GuestError) else GuestError("os_error", f"The host refused: {error}.")
-        failure = {"code": known.code, "msg": str(known), "volume_id": known.volume_id}
-        module.fail_json(msg=str(known), failures=[failure], changed=outcome.changed, actions=outcome.actions)
+        refuse_repeats(f"volume {volume['id']}" for volume in module.params["volumes"] or () if volume["id"])
+        result = job(outcome)
+    except (Failure, OSError) as error:
+        failure = error if isinstance(error, Failure) else Failure(Code.OS_ERROR, f"the host refused: {error}")
+        entry: dict[str, Any] = failure.entry(goal) | {"volume_id": failure.volume_id or None}
+        module.fail_json(msg=entry["msg"], failures=[entry], changed=outcome.changed, actions=outcome.actions)
     for warning in outcome.warnings:
         module.warn(warning)
     if outcome.changed and module._diff:
@@ -35,25 +36,4 @@ def run(module: AnsibleModule, job: Callable[[AnsibleModule, Outcome], dict[str,
 
 def require_root() -> None:
     if os.geteuid() != 0:
-        raise GuestError("needs_root", "Working on a host's filesystems takes root; set become: true.")
-
-
-def timeout(module: AnsibleModule, least: int = 0) -> int:
-    seconds = options.whole_number(module.params["timeout"], "timeout", least)
-    return _DEFAULT_TIMEOUT if seconds is None else seconds
-
-
-def volumes(module: AnsibleModule, keys: Collection[str] = ()) -> list[dict[str, Any]]:
-    """The option `volumes` as dicts with a checked `id`, which in check mode is None for a volume yet to be made."""
-    entries = []
-    for given in module.params["volumes"] or ():
-        if isinstance(given, str) and not given.strip():
-            continue
-        entry = dict(given) if isinstance(given, Mapping) else {"id": given}
-        options.check_keys(entry, {"id", *keys}, "An entry of volumes")
-        is_planned = module.check_mode and options.is_unset(entry.get("id"))
-        entries.append(entry | {"id": None if is_planned else options.volume_id(entry.get("id"))})
-    ids = [entry["id"] for entry in entries if entry["id"]]
-    if len(set(ids)) < len(ids):
-        raise options.invalid(f"volumes has {max(ids, key=ids.count)} more than once; list each volume once.")
-    return entries
+        raise Failure(Code.NEEDS_ROOT, "working on a host's filesystems takes root")

@@ -7,12 +7,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from .._errors import Code, Failure
 from .disks import Disk, names_volume, stable_path
-from .errors import GuestError
-from .filesystems import TYPES, Content
+from .filesystems import Content
 from .fstab import Entry
 from .mounts import Mount, is_within, mount_at
-from .options import MountWish
+from .wish import FILESYSTEMS, MountWish
 
 _DEVICE_TIMEOUT = "x-systemd.device-timeout"
 
@@ -39,21 +39,22 @@ class MountPlan:
 
 
 def plan_mount(volume_id: str, wish: MountWish, seen: Seen) -> MountPlan:
-    def refuse(code: str, reason: str) -> GuestError:
-        return GuestError(code, f"Won't mount volume {volume_id} on {wish.path}: {reason}.", volume_id)
+    def refuse(obstacle: Failure) -> Failure:
+        cause = f"volume {volume_id} can't be on {wish.path}, because {obstacle.cause}"
+        return Failure(obstacle.code, cause, obstacle.cure, volume_id=volume_id)
 
     own = [mount for mount in seen.mounts if seen.disk and mount.device == seen.disk.name]
     current = mount_at(wish.path, seen.mounts)
     if current and not (current in own and current.is_whole):
-        raise refuse("mount_point_taken", f"{current.device or current.fstype} is mounted there; unmount it first")
+        raise refuse(Failure(Code.MOUNT_POINT_TAKEN, f"{current.device or current.fstype} is mounted there"))
     if current:
         signatures: tuple[str, ...] = (current.fstype,)
     else:
         signatures = seen.content.signatures
         if obstacle := _obstacle_to_mounting(volume_id, wish, seen, own):
-            raise refuse(*obstacle)
+            raise refuse(obstacle)
     if obstacle := _obstacle_in_content(wish, seen, signatures):
-        raise refuse(*obstacle)
+        raise refuse(obstacle)
 
     source = (seen.disk and stable_path(seen.disk, volume_id)) or f"/dev/disk/by-id/*{volume_id}"
     entry = fstab_entry(source, wish, signatures[0] if signatures else wish.fstype or "ext4")
@@ -64,39 +65,37 @@ def plan_mount(volume_id: str, wish: MountWish, seen: Seen) -> MountPlan:
     return MountPlan(entry, format=not signatures, mount=True, obsolete=obsolete)
 
 
-def _obstacle_to_mounting(volume_id: str, wish: MountWish, seen: Seen, own: list[Mount]) -> tuple[str, str] | None:
+def _obstacle_to_mounting(volume_id: str, wish: MountWish, seen: Seen, own: list[Mount]) -> Failure | None:
     if own:
-        return "mounted_elsewhere", f"it is mounted on {own[0].target}; release it first"
+        return Failure(Code.MOUNTED_ELSEWHERE, f"it is mounted on {own[0].target}")
     for entry in seen.fstab:
         is_own = names_volume(entry.source, volume_id)
         if is_own and entry.target != wish.path:
-            return "mounted_elsewhere", f"/etc/fstab mounts it on {entry.target}; remove that line"
+            return Failure(Code.MOUNTED_ELSEWHERE, f"/etc/fstab mounts it on {entry.target}", "remove that line")
         if not is_own and entry.target == wish.path and entry.source not in seen.missing_sources:
-            return "mount_point_taken", f"/etc/fstab mounts {entry.source} there; remove that line"
+            return Failure(Code.MOUNT_POINT_TAKEN, f"/etc/fstab mounts {entry.source} there", "remove that line")
     if below := [mount.target for mount in seen.mounts if is_within(mount.target, wish.path)]:
-        return "would_hide", f"that would hide the mount on {below[0]}; unmount it first"
+        return Failure(Code.WOULD_HIDE, f"that would hide the mount on {below[0]}", "unmount it first")
     if seen.holds_files and not wish.hide_existing:
-        return "would_hide", "that would hide the files that are there; move them, or set hide_existing"
+        return Failure(Code.WOULD_HIDE, "that would hide the files that are there")
     return None
 
 
-def _obstacle_in_content(wish: MountWish, seen: Seen, signatures: tuple[str, ...]) -> tuple[str, str] | None:
+def _obstacle_in_content(wish: MountWish, seen: Seen, signatures: tuple[str, ...]) -> Failure | None:
     if signatures:
-        wanted = (wish.fstype,) if wish.fstype else TYPES
+        wanted = (wish.fstype,) if wish.fstype else FILESYSTEMS
         if len(signatures) == 1 and signatures[0] in wanted:
             return None
-        return "holds_other_data", (
-            f"it holds {' and '.join(signatures)}, not {' or '.join(wanted)}, and a disk with a signature is never "
-            "formatted; correct the entry, or wipe the disk yourself"
-        )
+        return Failure(Code.HOLDS_OTHER_DATA, f"it holds {' and '.join(signatures)}, not {' or '.join(wanted)}")
     if seen.disk is None:
         return None
     if wish.format == "never":
-        return "no_filesystem", "it has no filesystem, and format is never"
+        return Failure(Code.NO_FILESYSTEM, "it has no filesystem, and `format` is `never`")
     if seen.disk.is_readonly:
-        return "no_filesystem", "it has no filesystem and is read-only"
+        return Failure(Code.NO_FILESYSTEM, "it has no filesystem and is read-only")
     if wish.format == "blank" and not seen.content.has_zeroed_edges:
-        return "holds_other_data", "it holds data of no known kind; if that is worthless, set format: no_signature"
+        cure = "if that is worthless, set `format: no_signature`"
+        return Failure(Code.HOLDS_OTHER_DATA, "it holds data of no known kind", cure)
     return None
 
 

@@ -14,15 +14,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from ansible.module_utils.basic import AnsibleModule
+
+from .._errors import Code, Failure
+from .._options import refuse_repeats
 from . import filesystems, fstab
 from .discovery import describe_device, wait_for_disks
 from .disks import GIB, Disk, disk_of, read_disks
-from .errors import GuestError
 from .mount_plan import MountPlan, Seen, plan_mount
 from .mounts import is_within, mount_at, read_mounts
-from .options import MountWish, invalid
 from .outcome import Outcome
-from .system import find_program, run
+from .system import find_program, run_program
+from .wish import MountWish
 
 # Both filesystems leave a short tail of the disk unused, and volumes grow by whole GiB.
 _SLACK = GIB // 4
@@ -41,24 +44,21 @@ def check(requests: Sequence[Request], outcome: Outcome) -> list[MountPlan]:
     """Refuse whatever can be seen to be wrong before anything is written, with or without the disks."""
     requests = [_resolved(request) for request in requests]
     paths = [request.wish.path for request in requests]
-    if repeated := [path for path in paths if paths.count(path) > 1]:
-        raise invalid(f"More than one volume asks for {repeated[0]}; give each a mount of its own.")
+    refuse_repeats(f"the mount {path}" for path in paths)
     disks, mounts = read_disks(), read_mounts()
     unmounted = [path for path in paths if not mount_at(path, mounts)]
     plans = []
     for request in requests:
-        seen = _observe(request, disk_of(request.volume_id, disks))
+        seen = _observe(outcome.module, request, disk_of(request.volume_id, disks))
         if any(path != request.wish.path and is_within(request.wish.path, path) for path in unmounted):
             seen = replace(seen, holds_files=False)  # what counts is in the parent's filesystem, not yet in sight
         plan = plan_mount(request.volume_id, request.wish, seen)
         try:
             _owner_ids(request.wish)
             if plan.mount and (plan.format or plan.entry.fstype == "xfs"):
-                find_program(f"mkfs.{plan.entry.fstype}")
-        except GuestError as error:
-            if not outcome.check_mode:
-                raise
-            outcome.warnings.append(f"{error} An earlier task may see to that.")
+                find_program(outcome.module, f"mkfs.{plan.entry.fstype}")
+        except Failure as failure:
+            outcome.refuse(failure)
         plans.append(plan)
     return plans
 
@@ -77,7 +77,7 @@ def mount_all(requests: Sequence[Request], timeout: int, outcome: Outcome) -> li
                 outcome.warnings.append(f"The disk for {plan.entry.target} isn't attached yet, so it wasn't probed.")
             elif plan.mount and not outcome.check_mode:  # again, now that its parents are mounted
                 placed = _resolved(request)
-                plan = plan_mount(placed.volume_id, placed.wish, _observe(placed, disk))
+                plan = plan_mount(placed.volume_id, placed.wish, _observe(outcome.module, placed, disk))
             _apply(request.wish, plan, outcome)
             if disk and not (plan.mount and outcome.check_mode):
                 _grow(request, disk, plan.entry, outcome)
@@ -91,7 +91,7 @@ def _resolved(request: Request) -> Request:
     return replace(request, wish=replace(request.wish, path=os.path.realpath(request.wish.path)))
 
 
-def _observe(request: Request, disk: Disk | None) -> Seen:
+def _observe(module: AnsibleModule, request: Request, disk: Disk | None) -> Seen:
     mounts = tuple(read_mounts())
     entries = tuple(fstab.entries(fstab.read()))
     by_id = [entry.source for entry in entries if entry.source.startswith("/dev/disk/by-id/")]
@@ -99,7 +99,7 @@ def _observe(request: Request, disk: Disk | None) -> Seen:
     seen = Seen(disk, mounts=mounts, fstab=entries, missing_sources=missing)
     if mount_at(request.wish.path, mounts):
         return seen
-    content = filesystems.probe(disk.device) if disk else filesystems.Content()
+    content = filesystems.probe(module, disk.device) if disk else filesystems.Content()
     return replace(seen, content=content, holds_files=holds_files(Path(request.wish.path)))
 
 
@@ -111,42 +111,40 @@ def holds_files(path: Path) -> bool:
 
 
 def _apply(wish: MountWish, plan: MountPlan, outcome: Outcome) -> None:
-    entry = plan.entry
+    entry, module = plan.entry, outcome.module
     if plan.format:
         outcome.do(
             f"format {entry.source} as {entry.fstype}",
-            lambda: filesystems.make(entry.source, entry.fstype, wish.mkfs_options),
+            lambda: filesystems.make(module, entry.source, entry.fstype, wish.mkfs_options),
         )
     if plan.obsolete:
         outcome.set_fstab(fstab.without(outcome.fstab, plan.obsolete))
-        outcome.do(f"forget the disk that was on {entry.target}", fstab.tell_systemd)
+        outcome.do(f"forget the disk that was on {entry.target}", lambda: fstab.tell_systemd(module))
     if plan.mount:
-        outcome.do(f"mount {entry.source} on {entry.target}", lambda: _mount(entry))
+        outcome.do(f"mount {entry.source} on {entry.target}", lambda: _mount(module, entry))
     if plan.remount:
-        options = f"remount,{entry.options}"
-        outcome.do(f"remount {entry.target}", lambda: run("mount", "-o", options, entry.source, entry.target))
+        command = ["mount", "-o", f"remount,{entry.options}", entry.source, entry.target]
+        outcome.do(f"remount {entry.target}", lambda: run_program(module, *command))
     # Last, so that fstab only ever gets what has been seen to work.
     outcome.set_fstab(fstab.with_entry(outcome.fstab, entry))
 
 
-def _mount(entry: fstab.Entry) -> None:
+def _mount(module: AnsibleModule, entry: fstab.Entry) -> None:
     Path(entry.target).mkdir(parents=True, exist_ok=True)
     # nofail would make mount itself succeed without the disk.
     options = ",".join(option for option in entry.options.split(",") if option != "nofail")
-    run("mount", "-t", entry.fstype, "-o", options, entry.source, entry.target)
+    run_program(module, "mount", "-t", entry.fstype, "-o", options, entry.source, entry.target)
 
 
 def _grow(request: Request, disk: Disk, entry: fstab.Entry, outcome: Outcome) -> None:
     mount = mount_at(entry.target, read_mounts())
     if mount is None or mount.device != disk.name:
-        raise GuestError(
-            "mount_vanished",
-            f"Something on this host unmounted {entry.target} at once; look for a systemd unit of that name.",
-            request.volume_id,
-        )
+        cause = f"something on this host unmounted {entry.target} at once"
+        raise Failure(Code.MOUNT_VANISHED, cause, volume_id=request.volume_id)
+    filesystem = (outcome.module, entry.source, entry.target, entry.fstype)
     room = max(disk.size, (request.min_size or 0) * GIB)  # in check mode the disk is yet to grow
-    if not mount.is_readonly and filesystems.size(entry.source, entry.target, entry.fstype) + _SLACK < room:
-        outcome.do(f"grow {entry.target}", lambda: filesystems.grow(entry.source, entry.target, entry.fstype))
+    if not mount.is_readonly and filesystems.size(*filesystem) + _SLACK < room:
+        outcome.do(f"grow {entry.target}", lambda: filesystems.grow(*filesystem))
 
 
 def _set_permissions(wish: MountWish, target: str, outcome: Outcome) -> None:
@@ -154,7 +152,7 @@ def _set_permissions(wish: MountWish, target: str, outcome: Outcome) -> None:
     found = path.stat()
     try:
         user, group = _owner_ids(wish)
-    except GuestError:  # only check mode gets this far
+    except Failure:  # only check mode gets this far
         outcome.actions.append(f"set the owner of {target}")
     else:
         if user not in (_UNCHANGED, found.st_uid) or group not in (_UNCHANGED, found.st_gid):
@@ -171,9 +169,7 @@ def _owner_ids(wish: MountWish) -> tuple[int, int]:
         try:
             return int(name) if name.isdecimal() else look_up(name)
         except KeyError:
-            raise GuestError(
-                "unknown_owner", f"This host has no {kind} {name} to own {wish.path}; create it first, or give its id."
-            ) from None
+            raise Failure(Code.UNKNOWN_OWNER, f"this host has no {kind} {name} to own {wish.path}") from None
 
     return (
         number(wish.owner, "user", lambda name: pwd.getpwnam(name).pw_uid),

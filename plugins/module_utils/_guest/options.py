@@ -14,7 +14,7 @@ from typing import Any
 from uuid import UUID
 
 from .errors import GuestError
-from .filesystems import TYPES
+from .wish import FILESYSTEMS as TYPES
 
 MOUNT_KEYS = frozenset(
     {"mount", "fstype", "mount_options", "mkfs_options", "format", "hide_existing", "owner", "group", "mode"}

@@ -9,16 +9,23 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from ansible.module_utils.basic import AnsibleModule
+
+from .._errors import Failure
 from . import fstab
 
 
 @dataclass
 class Outcome:
-    check_mode: bool
+    module: AnsibleModule
     actions: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     fstab_before: str = ""
     fstab: str = ""
+
+    @property
+    def check_mode(self) -> bool:
+        return bool(self.module.check_mode)
 
     @property
     def changed(self) -> bool:
@@ -29,6 +36,12 @@ class Outcome:
             change()
         self.actions.append(action)
 
+    def refuse(self, failure: Failure) -> None:
+        """In check mode it only warns, since an earlier task would have acted."""
+        if not self.check_mode:
+            raise failure
+        self.warnings.append(f"Unless an earlier task sees to it, {failure.cause}; {failure.cure}.")
+
     @contextmanager
     def editing_fstab(self) -> Iterator[None]:
         self.fstab = self.fstab_before = fstab.read()
@@ -36,11 +49,11 @@ class Outcome:
             yield
         finally:
             if self.fstab != self.fstab_before and not self.check_mode:
-                fstab.tell_systemd()
+                fstab.tell_systemd(self.module)
 
     def set_fstab(self, text: str) -> None:
         if text != self.fstab and not self.check_mode:
-            fstab.write(text)
+            fstab.write(self.module, text)
         self.fstab = text
 
     def diff(self) -> list[dict[str, str]]:

@@ -6,39 +6,38 @@
 from __future__ import annotations
 
 import fcntl
-import os
-import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from shutil import which
 
-from .errors import GuestError
+from ansible.module_utils.basic import AnsibleModule
+
+from .._errors import Code, Failure
 
 RUNTIME_DIRECTORY = Path("/run/stowage")
 
 
-def find_program(name: str) -> str:
-    # sudo often leaves the administrator's directories out of PATH.
-    found = which(name, path=os.pathsep.join([*os.get_exec_path(), "/usr/sbin", "/sbin"]))
+def find_program(module: AnsibleModule, name: str) -> str:
+    """ansible-core also looks in the sbin directories, which sudo often leaves out of PATH."""
+    found: str | None = module.get_bin_path(name)
     if found is None:
-        raise GuestError("missing_program", f"The program {name} is not on this host; install the package that has it.")
+        raise Failure(Code.MISSING_PROGRAM, f"the program {name} is not on this host")
     return found
 
 
-def run(program: str, *arguments: str) -> str:
-    """Return the output of a command that must succeed."""
-    done = subprocess.run(
-        [find_program(program), *arguments],
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
+def run_program(module: AnsibleModule, name: str, *arguments: str) -> str:
+    """Returns the output of a program that must succeed. Its arguments reach it as they are."""
+    status, output, errors = module.run_command(
+        [find_program(module, name), *arguments],
+        environ_update={"LC_ALL": "C"},
         errors="replace",
-        env={**os.environ, "LC_ALL": "C"},
+        expand_user_and_vars=False,
+        handle_exceptions=False,
     )
-    if done.returncode != 0:
-        reason = " ".join((done.stderr or done.stdout).split()).rstrip(".") or f"exit status {done.returncode}"
-        raise GuestError("command_failed", f"`{' '.join([program, *arguments])}` failed: {reason}.")
-    return done.stdout
+    if status != 0:
+        reason = " ".join((errors or output).split()).rstrip(".") or f"exit status {status}"
+        raise Failure(Code.COMMAND_FAILED, f"`{' '.join([name, *arguments])}` failed: {reason}")
+    return str(output)
 
 
 @contextmanager

@@ -12,14 +12,17 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from ansible.module_utils.basic import AnsibleModule
+
+from .._errors import Code, Failure
 from . import fstab
 from .disks import Disk, disk_of, names_volume, not_found, read_disks
-from .errors import GuestError
 from .mounts import Mount, is_within, mount_at, read_mounts
 from .outcome import Outcome
-from .system import run
+from .system import run_program
 from .usage import is_claimed, layers_on, processes_using, with_partitions
 
+_CURE = "stop, unmount or deactivate what uses it"
 _PATIENCE_SECONDS = 2  # udev and blkid open a disk for a moment whenever it changes
 
 
@@ -41,16 +44,17 @@ def unmount_all(must_be_present: Mapping[str, bool], outcome: Outcome) -> None:
         unmounted: list[str] = []
         try:
             for mount in reversed([mount for mount in mounts if mount.device in devices]):
-                outcome.do(f"unmount {mount.target}", partial(_unmount, mount))
+                outcome.do(f"unmount {mount.target}", partial(_unmount, outcome.module, mount))
                 unmounted.insert(0, mount.target)
             if not outcome.check_mode:
                 for volume_id, disk in disks.items():
                     _insist_on_idle(volume_id, disk, partial(_hidden_use, disk), outcome)
-        except GuestError:
+        except Failure:
             # A service that still runs would write to the bare directories.
             for target in unmounted:
-                with suppress(GuestError):
-                    outcome.do(f"mount {target} again", partial(run, "mount", "--target", target))
+                with suppress(Failure):
+                    mount_again = partial(run_program, outcome.module, "mount", "--target", target)
+                    outcome.do(f"mount {target} again", mount_again)
             raise
         outcome.set_fstab(fstab.without(outcome.fstab, entries))
 
@@ -83,37 +87,34 @@ def _device_of(source: str) -> str:
 
 def _visible_use(disk: Disk, released: Collection[str], mounts: Sequence[Mount]) -> str | None:
     if layers := layers_on(disk.name):
-        return f"{', '.join(layers)} (LVM, RAID or LUKS) is built on it; deactivate that first"
+        return f"{', '.join(layers)} (LVM, RAID or LUKS) is built on it"
     names = with_partitions(disk.name)
     targets = [mount.target for mount in mounts if mount.device in names]
     for mount in mounts:
         if mount.device not in released and any(is_within(mount.target, target) for target in targets):
-            return f"another filesystem is mounted on {mount.target}; release or unmount that too"
+            return f"another filesystem is mounted on {mount.target}"
     if users := processes_using(names, targets):
-        return f"{' and '.join(targets) or 'it'} is in use by {', '.join(users[:5])}; stop that first"
+        return f"{' and '.join(targets) or 'it'} is in use by {', '.join(users[:5])}"
     return None
 
 
 def _hidden_use(disk: Disk) -> str | None:
-    return "the kernel still holds it, as swap or for a container; end that first" if is_claimed(disk.name) else None
+    return "the kernel still holds it, as swap or for a container" if is_claimed(disk.name) else None
 
 
 def _insist_on_idle(volume_id: str, disk: Disk, find_use: Callable[[], str | None], outcome: Outcome) -> None:
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while (use := find_use()) and time.monotonic() < deadline:
         time.sleep(0.2)
-    if use is None:
-        return
-    message = f"Volume {volume_id} ({disk.device}) is busy: {use}."
-    if not outcome.check_mode:
-        raise GuestError("busy", message, volume_id)
-    outcome.warnings.append(f"{message} An earlier task may see to that.")
+    if use:
+        cause = f"volume {volume_id} ({disk.device}) is busy: {use}"
+        outcome.refuse(Failure(Code.BUSY, cause, _CURE, volume_id=volume_id))
 
 
-def _unmount(mount: Mount) -> None:
+def _unmount(module: AnsibleModule, mount: Mount) -> None:
     if mount_at(mount.target, read_mounts()) != mount:  # it went with a mount that it was a propagated copy of
         return
     try:
-        run("umount", mount.target)
-    except GuestError as error:
-        raise GuestError("busy", f"Can't unmount {mount.target}, so its volume stays: {error}") from error
+        run_program(module, "umount", mount.target)
+    except Failure as error:
+        raise Failure(Code.BUSY, error.cause, _CURE) from error

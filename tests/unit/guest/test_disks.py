@@ -2,8 +2,8 @@ import itertools
 
 import pytest
 
+from ansible_collections.stowage.openstack.plugins.module_utils._errors import Failure
 from ansible_collections.stowage.openstack.plugins.module_utils._guest.discovery import describe_device, wait_for_disks
-from ansible_collections.stowage.openstack.plugins.module_utils._guest.errors import GuestError
 from ansible_collections.stowage.openstack.plugins.module_utils._guest.mounts import Mount, read_mounts
 
 ID = "6f1c2d3e-8a4b-4c5d-9e6f-0123456789ab"
@@ -66,15 +66,15 @@ def test_a_disk_is_found_by_its_identity(tmp_path, attributes, links):
         pytest.param(
             {"vdb": ({"serial": SHORT}, []), "vdc": ({"serial": SHORT}, [])}, "ambiguous_disk", "/dev/vdc", id="two"
         ),
-        pytest.param({"vdb": ({"serial": SHORT}, [])}, "no_stable_path", "udev", id="no link"),
+        pytest.param({"vdb": ({"serial": SHORT}, [])}, "no_stable_path", "no link", id="no link"),
     ],
 )
 def test_doubt_is_an_error(tmp_path, disks, code, shown):
     for name, (attributes, links) in disks.items():
         add_disk(tmp_path, name, attributes, links)
-    with pytest.raises(GuestError) as raised:
+    with pytest.raises(Failure) as raised:
         find(tmp_path)
-    assert raised.value.code == code
+    assert raised.value.code.name.lower() == code
     assert shown in str(raised.value)
 
 
@@ -92,7 +92,7 @@ def test_a_disk_that_shows_only_after_a_scan_is_found(tmp_path):
 
 def test_a_grown_disk_is_rescanned_until_it_shows_its_size(tmp_path):
     add_disk(tmp_path, "sda", {"device/rescan": ""}, [f"wwn-0x{HEX}"])
-    with pytest.raises(GuestError, match="shows 1 GiB and not 2"):
+    with pytest.raises(Failure, match="shows 1 GiB and not 2"):
         find(tmp_path, min_size=2)
     assert (tmp_path / "sys/block/sda/device/rescan").read_text() == "1"
     less_a_luks_header = 2 * GIB - 2**24

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -42,15 +44,23 @@ def test_any_directory_goes_in_once_and_comes_out_without_trace(name):
     assert fstab.without(added, [entry]) == OTHERS
 
 
-def test_writing_keeps_the_link_the_mode_and_foreign_bytes(tmp_path):
+def test_writing_keeps_the_link_the_mode_and_foreign_bytes(module, tmp_path):
     real, link = tmp_path / "real", tmp_path / "fstab"
     real.write_bytes(b"# caf\xe9\n")
-    real.chmod(0o600)
+    real.chmod(0o640)
     link.symlink_to(real)
-    fstab.write(fstab.with_entry(fstab.read(link), DB), link)
+    fstab.write(module, fstab.with_entry(fstab.read(link), DB), link)
     assert real.read_bytes() == b"# caf\xe9\n" + DB_LINE.encode()
-    assert real.stat().st_mode & 0o777 == 0o600
+    assert real.stat().st_mode & 0o777 == 0o640
     assert sorted(tmp_path.iterdir()) == [link, real]
+
+
+def test_the_new_text_is_on_the_disk_before_it_takes_the_name(module, tmp_path, monkeypatch):
+    path, flushed = tmp_path / "fstab", []
+    path.write_text(OTHERS)
+    monkeypatch.setattr(os, "fsync", lambda file: flushed.append((os.fstat(file).st_ino, path.read_text())))
+    fstab.write(module, DB_LINE, path)
+    assert flushed == [(path.stat().st_ino, OTHERS), (tmp_path.stat().st_ino, DB_LINE)]
 
 
 @pytest.mark.parametrize(

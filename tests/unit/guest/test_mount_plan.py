@@ -2,15 +2,17 @@ from dataclasses import replace
 
 import pytest
 
+from ansible_collections.stowage.openstack.plugins.module_utils._errors import Failure
+from ansible_collections.stowage.openstack.plugins.module_utils._guest import fstab
 from ansible_collections.stowage.openstack.plugins.module_utils._guest.disks import Disk
-from ansible_collections.stowage.openstack.plugins.module_utils._guest.errors import GuestError
 from ansible_collections.stowage.openstack.plugins.module_utils._guest.filesystems import Content
 from ansible_collections.stowage.openstack.plugins.module_utils._guest.freezing import choose_mount_points
 from ansible_collections.stowage.openstack.plugins.module_utils._guest.fstab import Entry
-from ansible_collections.stowage.openstack.plugins.module_utils._guest.mount_plan import Seen, plan_mount
+from ansible_collections.stowage.openstack.plugins.module_utils._guest.mount_plan import MountPlan, Seen, plan_mount
 from ansible_collections.stowage.openstack.plugins.module_utils._guest.mounting import holds_files
 from ansible_collections.stowage.openstack.plugins.module_utils._guest.mounts import Mount
-from ansible_collections.stowage.openstack.plugins.module_utils._guest.options import MountWish
+from ansible_collections.stowage.openstack.plugins.module_utils._guest.unmounting import entries_of
+from ansible_collections.stowage.openstack.plugins.module_utils._guest.wish import MountWish
 
 ID = "6f1c2d3e-8a4b-4c5d-9e6f-0123456789ab"
 LINK, GONE = f"/dev/disk/by-id/virtio-{ID[:20]}", "/dev/disk/by-id/virtio-gone"
@@ -69,9 +71,9 @@ def test_steps(wish, seen, steps):
     ],
 )
 def test_refusals(wish, seen, code):
-    with pytest.raises(GuestError) as raised:
+    with pytest.raises(Failure) as raised:
         plan(wish, seen)
-    assert raised.value.code == code
+    assert raised.value.code.name.lower() == code
 
 
 @pytest.mark.parametrize(
@@ -87,6 +89,30 @@ def test_refusals(wish, seen, code):
 )
 def test_the_line_in_fstab(wish, tail):
     assert plan(wish, {}).entry.line() == f"{LINK} /srv {tail}\n"
+
+
+@pytest.mark.parametrize(
+    ("wish", "line"),
+    [
+        (
+            MountWish("/srv/files", "xfs"),
+            "/dev/disk/by-id/virtio-6f1c2d3e-8a4b-4c5d-9 /srv/files xfs "
+            "nofail,nouuid,x-systemd.device-timeout=30s,x-systemd.before=local-fs.target 0 0\n",
+        ),
+        (
+            MountWish("/srv/wal #1", mount_options=("noatime",)),
+            "/dev/disk/by-id/scsi-0QEMU_QEMU_HARDDISK_6f1c2d3e-8a4b-4c5d-9e6f-0123456789ab /srv/wal\\040#1 ext4 "
+            "noatime,nofail,x-systemd.device-timeout=30s,x-systemd.before=local-fs.target 0 2\n",
+        ),
+    ],
+)
+def test_a_line_of_the_first_release_is_kept_and_released(wish, line):
+    (entry,) = fstab.entries(line)
+    disk, mounts = replace(DISK, links=(entry.source,)), (Mount("vdb", wish.path, entry.fstype),)
+    made = plan_mount(ID, wish, Seen(disk, mounts=mounts, fstab=(entry,)))
+    assert made == MountPlan(entry)
+    assert fstab.with_entry(line, made.entry) == line
+    assert fstab.without(line, entries_of([ID], set(), [entry], [], str)) == ""
 
 
 def test_only_empty_directories_may_be_hidden(tmp_path):
@@ -116,5 +142,5 @@ def test_each_writable_filesystem_is_frozen_once():
     ("device", "reason"), [("vda1", "block the login"), ("vdd", "block the login"), ("vde", "hidden")]
 )
 def test_what_cannot_be_frozen(device, reason):
-    with pytest.raises(GuestError, match=reason):
+    with pytest.raises(Failure, match=reason):
         choose_mount_points({device}, MOUNTS, ["/", "/var/log"])

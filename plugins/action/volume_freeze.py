@@ -1,0 +1,13 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+from __future__ import annotations
+
+from ..module_utils._guest.specs import VOLUME_FREEZE
+from ..plugin_utils._guest_action import GuestAction
+
+
+class ActionModule(GuestAction):
+    goal = "freeze or thaw the filesystems"
+    spec = VOLUME_FREEZE
