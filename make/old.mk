@@ -1,12 +1,13 @@
 TRAIN_VENV := .cache/train-venv
-OLD_TESTS := tests/old $(patsubst %,tests/integration/test_%.py,main_job faults_attach faults_create faults_wire cleanup \
-  volume volume_info server_volume copies server_boot roles)
+# These are about Ansible, Keystone or the project's own tools, or hold the simulation's model to the newest release.
+NOT_ON_TRAIN := awx catalog demo examples install logins model_contract paths peer sandbox
+OLD_TESTS := tests/old $(filter-out $(NOT_ON_TRAIN:%=tests/integration/test_%.py),$(wildcard tests/integration/test_*.py))
 
 .PHONY: old-setup test-old
 old-setup: sandbox-setup $(TRAIN_VENV)/ready
 
 test-old: old-setup
-	STOWAGE_PROFILE=train pytest -q -rs -n 4 $(OLD_TESTS)
+	STOWAGE_PROFILE=train pytest -q -rs -n 4 $(OLD_TESTS) $(ARGS)
 
 # Train's Nova and Cinder run on no later Python, and on no libraries much newer than themselves.
 $(TRAIN_VENV)/ready: tests/requirements/train.txt | .venv/ready

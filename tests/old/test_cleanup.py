@@ -1,8 +1,10 @@
 """What Train shows of a volume's use, and of the volumes that Cinder makes for itself."""
 
+import uuid
+
 import pytest
 
-from tests.integration.states import act_on, attach_in_cinder_only, take
+from tests.integration.states import act_on, attach_in_cinder_only, copies, take
 from tests.integration.test_cleanup import RUTHLESS
 
 
@@ -55,3 +57,20 @@ def test_temporary_volume_of_a_backup_is_kept(stowage, project, is_from_a_snapsh
     result = stowage.volume_cleanup(**RUTHLESS)
     assert temporary["id"] in [each["id"] for each in result["kept"]]
     assert project.writes == []
+
+
+def test_restored_kubernetes_volume_is_no_duplicate_once_its_backup_is_gone(stowage, project):
+    """Train doesn't note `src_backup_id` on a restored volume, which has the name and metadata of the original."""
+    live = project.volume(f"pvc-{uuid.uuid4()}")
+    project.attach(project.server("node"), live)
+    backup = take(project, "backup", live, force=True)
+    restored = project.api.post("volume", f"/backups/{backup}/restore", json={"restore": {}})["restore"]["volume_id"]
+    project.until(lambda: project.show_volume(restored)["status"] == "available")
+    project.until(lambda: copies(project, "backup")[0]["status"] == "available")
+    project.api.delete("volume", f"/backups/{backup}")
+    project.until(lambda: not copies(project, "backup"))
+    assert [project.show_volume(restored)[key] for key in ("name", "metadata")] == [
+        project.show_volume(live)["name"],
+        {},
+    ]
+    assert not stowage.volume_cleanup(whole_project=True, min_age="0s", grace="0s")["changed"]

@@ -35,6 +35,8 @@ class Train(Profile):
 
     def configure(self, configs, directory):
         configs["nova"]["cinder"]["catalog_info"] = "volumev3::internalURL"
+        # Train's Nova calls the empty image of a server on volumes qcow2, which Glance didn't check then.
+        configs["glance-api"]["image_format"] = {"require_image_format_match": False}
         for name in BACK_ENDS:
             configs["cinder"][name]["volume_driver"] = "train_storage.Driver"
 
