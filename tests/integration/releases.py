@@ -1,4 +1,4 @@
-"""Skipping a test on a sandbox whose release lacks what the test is about. The cloud itself is asked."""
+"""Skipping a test on a sandbox whose release lacks what the test is about."""
 
 from ansible_collections.stowage.openstack.plugins.module_utils._cloud.microversions import Service, describe_range
 from tests.sandbox import Unsupported
@@ -18,3 +18,13 @@ def require(project, feature):
 def require_visible_multiattach(project):
     if not any(each.get("extra_specs") for each in project.api.get("volume", "/types")["volume_types"]):
         raise Unsupported("before Xena, a member can't see which volume types are multiattach")
+
+
+def is_train(project):
+    return project.sandbox.profile.name == "train"
+
+
+def skip_on_train(project, lack):
+    """For what no API tells."""
+    if is_train(project):
+        raise Unsupported(f"on Train, {lack}")

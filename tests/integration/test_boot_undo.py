@@ -2,6 +2,8 @@
 
 import pytest
 
+from ansible_collections.stowage.openstack.plugins.module_utils._cloud.microversions import Feature
+from tests.integration.releases import require
 from tests.integration.states import held_by, records, reserve_for_nobody, servers
 
 BARE = {"name": "s", "flavor": "tiny", "nics": []}
@@ -19,6 +21,7 @@ def states(project):
 
 @pytest.mark.parametrize("waits", [True, False])
 def test_aborted_build_keeps_volumes_that_are_to_die_with_the_server(stowage, project, waits):
+    require(project, Feature.CHANGE_DELETE_FLAG)
     root, data = stowage.volume(name="root", image="cirros")["volume"]["id"], project.volume("data")
     disks = {"boot_volume": "root", "terminate_volume": True, "volumes": [{"name": "data", "delete_on_termination": 1}]}
     project.knobs(plug_fail=1)

@@ -3,6 +3,7 @@
 import openstack
 import pytest
 
+from tests.integration.releases import is_train
 from tests.integration.states import call, copies, names, take
 
 
@@ -136,7 +137,8 @@ def test_restore_makes_a_new_volume_without_our_keys(stowage, project, loses_the
     project.inject(method="POST", path="/volumes$", times=int(loses_the_reply), lose_reply="504")
     wish = {"name": "restored", "backup": "b", "metadata": {"tier": "2", "drop": None}}
     volume = stowage.converging.volume(**wish, wait=False)["volume"]
-    assert volume["metadata"].pop("src_backup_id")
+    if not is_train(project):  # which doesn't note the source
+        assert volume["metadata"].pop("src_backup_id")
     assert (volume["size"], volume["status"], volume["metadata"]) == (2, "available", {"team": "a", "tier": "2"})
     assert len(project.volumes()) == 2
 

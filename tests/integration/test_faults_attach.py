@@ -6,6 +6,7 @@ import pytest
 
 from tests.ansible_run import play, run_playbook
 from tests.integration.client import at_once
+from tests.integration.releases import skip_on_train
 from tests.integration.states import (
     act_on,
     attach_in_cinder_only,
@@ -131,6 +132,7 @@ def test_record_only_in_nova(stowage, project, pair):
     for state in ("present", "absent"):
         result = stowage.refusing("records_disagree").server_volume(server="s", volume="v", state=state)
         assert "Nova lists" in result["msg"]
+    skip_on_train(project, "Nova doesn't look for its own record on another server before an attach")
     project.server("other")
     assert pair[0] in stowage.failing("records_disagree").server_volume(server="other", volume="v")["msg"]
 

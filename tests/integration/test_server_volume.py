@@ -2,6 +2,8 @@
 
 import pytest
 
+from ansible_collections.stowage.openstack.plugins.module_utils._cloud.microversions import Feature
+from tests.integration.releases import require
 from tests.integration.states import held_by, records, shelve
 
 
@@ -43,10 +45,11 @@ def test_tag_and_delete_flag(stowage, project):
     stowage.converging.server_volume(server="s", volume="v", tag="data", delete_on_termination=True)
     found = project.api.get("compute", path, version="2.79")["volumeAttachment"]
     assert (found["tag"], found["delete_on_termination"]) == ("data", True)
+    stowage.refusing("cannot_change").server_volume(server="s", volume="v", tag="other")
 
+    require(project, Feature.CHANGE_DELETE_FLAG)
     stowage.converging.server_volume(server="s", volume="v", delete_on_termination=False)
     assert not project.api.get("compute", path, version="2.79")["volumeAttachment"]["delete_on_termination"]
-    stowage.refusing("cannot_change").server_volume(server="s", volume="v", tag="other")
 
 
 def test_server_names_are_not_patterns(stowage, project):
@@ -110,6 +113,7 @@ def test_shelved_server_keeps_its_volume_and_a_detach_never_deletes_it(stowage, 
     project.cap(nova="2.79")
     assert "unshelve" in stowage.refusing("unsupported").server_volume(server="s", volume="v", state="absent")["msg"]
     project.heal()
+    require(project, Feature.CHANGE_DELETE_FLAG)
     stowage.converging.server_volume(server="s", volume="v", state="absent")
     assert project.show_volume(volume)["status"] == "available"
     stowage.converging.server_volume(server="s", volume="v")
