@@ -12,7 +12,8 @@ version_added: 0.1.0
 author: The stowage.openstack maintainers (!UNKNOWN)
 description:
   - Sorts each volume that is not plainly in use into orphans, with a kind and the evidence, and kept, with a reason.
-  - With no scope it covers the project. It takes a few listings, and no request for each volume.
+  - With no scope it covers the project. It takes a few listings, and no request for each volume. If it finds
+    duplicates, it also reads the history of each server.
   - If Nova or a listing fails, so does the task.
 extends_documentation_fragment:
   - stowage.openstack.cloud

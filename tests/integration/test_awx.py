@@ -223,7 +223,8 @@ def test_approval_binds_the_cleanup_to_what_the_report_proposed(awx, project):
 
 
 def test_blank_answers_and_missing_artifacts_widen_no_deletion(awx, project):
-    failed, data = old(project, "failed", "error"), old(project, "data")
+    project.knobs(create_fail=3)
+    failed, data = old(project, "failed"), old(project, "data")
     everything = form(
         APPROVAL_SURVEY, stowage_cleanup_name_pattern="**", stowage_cleanup_kinds=["failed", "unattached"]
     )

@@ -31,6 +31,8 @@ def reasons(result):
 
 def old_volume(project, name, **fields):
     volume = project.volume(name, **fields)
+    # Cinder saves the volume once more after it turns available, which would undo the ageing.
+    project.until(lambda: project.show_volume(volume).get("service_uuid", "unknown"))
     project.age(volume, days=30)
     return volume
 
@@ -305,6 +307,9 @@ def test_role_reports_and_then_cleans_up(project, tmp_path):
         "stowage_cleanup_kinds": ["unattached"],
         "stowage_cleanup_grace": "0s",
     }
+    preview = run_playbook(project, playbook, extra_vars=common | approval, check=True).output
+    assert "Would be deleted: 1" in preview
+    assert "Would be deleted: 1" in (tmp_path / "stowage-orphans.md").read_text()
     assert (
         f"-{{{{ 6 * 7 }}}}|=x ({volume}), 1 GiB"
         in run_playbook(project, playbook, extra_vars=common | approval, diff=True).output

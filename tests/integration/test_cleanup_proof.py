@@ -54,6 +54,23 @@ def test_a_namesake_is_no_duplicate_and_an_old_mark_that_says_so_is_void(stowage
     assert (result["deleted"], kinds(result["marked"])) == ([], dict.fromkeys(pairs, "unattached"))
 
 
+@pytest.mark.parametrize("ending", ["detach", "detach, then delete the server", "delete the server"])
+def test_a_twin_that_was_attached_for_a_moment_is_no_duplicate(stowage, project, ending):
+    name, (node, borrower) = f"pvc-{uuid.uuid4()}", project.servers("node", "borrower")
+    unused, used, live = (project.volume(name) for _try in range(3))
+    project.attach(node, live)
+    claim = project.volume("v~lost", metadata={"stowage:claim": "t"})
+    for volume in (used, claim):
+        if ending.startswith("detach"):
+            use_briefly(project, borrower, volume)
+        else:
+            project.attach(borrower, volume)
+    if "delete" in ending:
+        project.delete_server(borrower)
+        project.until(lambda: {project.show_volume(each)["status"] for each in (used, claim)} == {"available"})
+    assert [entry["id"] for entry in stowage.volume_cleanup(**AT_ONCE)["deleted"]] == [unused]
+
+
 def test_a_restored_copy_of_a_kubernetes_volume_is_no_duplicate(stowage, project):
     live = project.volume(f"pvc-{uuid.uuid4()}")
     backup = take(project, "backup", live)

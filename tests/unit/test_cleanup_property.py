@@ -100,7 +100,7 @@ class RecklessCloud:
             message = {"resource_uuid": made.id, "event_id": "VOLUME_VOLUME_001_003"}
             self.rows["messages"][made.id] = message | {"id": made.id, "created_at": made.json["created_at"]}
         if holder in ("running", "shelved", "nova only"):
-            self.rows["servers"][holder_id] = server(f"holder {number}", [number]).json
+            self.rows["servers"][holder_id] = server(f"holder {number}", [number], created=ago(days=9)).json
         if HOLDERS.get(holder) == "reserved":
             self.rows["attachments"][made.id] = {"id": made.id, "volume_id": made.id, "instance": holder_id}
         self.deleted_servers |= {holder_id} if holder == "deleted" else set()

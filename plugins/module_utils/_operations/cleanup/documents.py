@@ -81,7 +81,8 @@ def as_markdown(groups: Groups, summary: Json, *, is_check: bool = False) -> str
         "",
         f"As of {summary['as_of']}: {total['count']:,} with {total['size']:,} GiB{cost}.",
     ]
-    if is_check and "deleted" in groups:
+    is_preview = is_check and "deleted" in groups
+    if is_preview:
         lines += ["", "This is a preview. Nothing was changed."]
     for key, heading in _BREAKDOWNS.items():
         if summary[key]:
@@ -90,7 +91,8 @@ def as_markdown(groups: Groups, summary: Json, *, is_check: bool = False) -> str
             lines += ["", *_table(headings, rows)]
     for name, entries in groups.items():
         keys = [key for key in _HEADINGS if any(key in entry for entry in entries)]
-        lines += ["", f"## {name.title()}: {len(entries):,}"]
+        heading = f"Would be {name}" if is_preview else name.title()
+        lines += ["", f"## {heading}: {len(entries):,}"]
         if entries:
             lines += [
                 "",

@@ -18,6 +18,7 @@ from ..._errors import Code, Failure, invalid, listed
 from ..._options import Options, Spec, at_least, duration_of
 from ..operation import Operation
 from . import documents
+from .brief_use import possibly_used
 from .classify import Verdict, classify
 from .findings import Groups, cut_to_fit, entry_for, largest_first, summarise
 from .job import OrphanJob
@@ -96,7 +97,12 @@ async def _find(run: Run, policy: Policy) -> tuple[list[Verdict], Survey]:
             run.warn(f"`{name}` is blank, so it selects nothing.")
     if unknown := (policy.scope.ids or frozenset()) - {volume.id for volume in survey.volumes}:
         run.warn(f"These volumes don't exist, or are another project's: {listed(unknown)}.")
-    return largest_first(classify(survey, policy)), survey
+    verdicts = list(classify(survey, policy))
+    duplicates = [each.volume for each in verdicts if each.kind == "duplicate" and not each.volume.is_scratch]
+    servers = survey.servers.values()
+    if used := await possibly_used(run.cloud.nova, duplicates, servers, all_projects=options["all_projects"]):
+        verdicts = list(classify(replace(survey, possibly_used_ids=used), policy))
+    return largest_first(verdicts), survey
 
 
 def _check_caps(options: Options, doomed: Sequence[Verdict]) -> None:

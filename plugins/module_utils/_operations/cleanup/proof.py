@@ -29,6 +29,7 @@ _HOST = "os-vol-host-attr:host"
 class Proofs:
     def __init__(self, survey: Survey) -> None:
         self._failed_at = survey.failed_creations
+        self._possibly_used_ids = survey.possibly_used_ids
         self._first_copy_at: dict[str, datetime] = {}
         for copy in sorted((*survey.snapshots, *(survey.backups or ())), key=lambda copy: copy.created_at):
             if not is_last_backup(copy):
@@ -96,7 +97,8 @@ class Proofs:
         return volume.id in self._first_copy_at or not CINDERS_OWN.isdisjoint(volume.metadata)
 
     def _may_have_been_used(self, volume: Volume) -> bool:
-        return self._shows_use(volume) or volume.updated_at - volume.created_at > _TIME_TO_CREATE
+        has_changed_later = volume.updated_at - volume.created_at > _TIME_TO_CREATE
+        return has_changed_later or self._shows_use(volume) or volume.id in self._possibly_used_ids
 
 
 def _has_unique_name(volume: Volume) -> bool:

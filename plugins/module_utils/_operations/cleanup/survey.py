@@ -45,6 +45,8 @@ class Survey:
     failed_creations: Mapping[str, datetime] = field(default_factory=dict)
     """By volume id, when Cinder last reported a failure to create it."""
     duration: timedelta = timedelta()
+    possibly_used_ids: frozenset[str] = frozenset()
+    """By Nova's history, which is read only for volumes that would otherwise be duplicates."""
 
     @property
     def began(self) -> datetime:
