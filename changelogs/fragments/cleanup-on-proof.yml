@@ -17,3 +17,5 @@ bugfixes:
   - server_volume - a detach fails with ``records_disagree`` and names the record, if Cinder still holds the volume for that
     server, as after a failed live migration.
   - server_volume - a root volume, or a server that can't be stopped, is refused before ``stop_server`` stops any server.
+  - server_volume - a task that meets the end of a volume's migration waits for it, and no longer reports ``records_disagree``.
+  - server_volume - one detach removes a shared volume that an older Nova attached to the same server several times.

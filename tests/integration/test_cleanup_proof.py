@@ -84,6 +84,8 @@ def test_a_restored_copy_of_a_kubernetes_volume_is_no_duplicate(stowage, project
 def test_only_a_claim_that_came_second_is_a_duplicate(stowage, project):
     claim = {"metadata": {"stowage:claim": "t"}}
     may_have_won, winner, _late = project.volume("v", **claim), project.volume("v"), project.volume("v", **claim)
+    project.age(may_have_won, minutes=2)  # MySQL keeps only whole seconds
+    project.age(winner, minutes=1)
     stowage.volume_cleanup(**AT_ONCE)
     assert ids(project) == {may_have_won, winner}
 

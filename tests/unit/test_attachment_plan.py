@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 
 from ansible_collections.stowage.openstack.plugins.module_utils._cloud.records import Action, AttachmentRecord
@@ -59,6 +61,7 @@ def shared(**fields):
         ({}, seen(EMPTY, volume(), named_by_nova=OTHER), "doubt:records_disagree Attach"),
         ({}, seen(LISTING, volume(status="attaching")), "wait"),
         ({}, seen(LISTING, volume()), "doubt:records_disagree"),
+        ({}, seen(LISTING, volume(), is_migrating=True), "wait"),
         ({}, seen(EMPTY, volume(on="s")), "doubt:records_disagree"),
         ({}, seen(server(status="BUILD"), volume()), "wait Attach"),
         ({}, seen(server(**{"OS-EXT-STS:task_state": "resize_prep"}), volume()), "wait Attach"),
@@ -153,6 +156,9 @@ def verdict(judge, found):
         (judge_attach, seen(EMPTY, shared(on="o"), action=FAILED), "rolled_back"),
         (judge_attach, seen(LISTING, volume(status="reserved"), action=FAILED), "rolled_back"),
         (judge_detach, seen(EMPTY, shared(on="o")), "done"),
+        (partial(judge_detach, copies=3), seen(LISTING, shared(on="ss")), "done"),
+        (partial(judge_detach, copies=3), seen(LISTING, shared(on="ss"), action=RUNNING), "wait"),
+        (partial(judge_detach, copies=2), seen(LISTING, shared(on="ss")), "doubt:rolled_back"),
         (judge_detach, seen(LISTING, volume(on="s", status="detaching")), "wait"),
         (judge_detach, seen(LISTING, volume(), action=RUNNING), "wait"),
         (judge_detach, seen(LISTING, volume(), action=FAILED), "doubt:records_disagree"),

@@ -76,6 +76,7 @@ def case(expected, subject, *others, **context):
         ),
         case("duplicate", RETRY, TWIN, servers=K8S["servers"]),
         case("duplicate", RETRY.having(name=f"k-dynamic-{PVC}"), TWIN.having(name=f"k-dynamic-{PVC}"), **K8S),
+        case("duplicate", RETRY.having(created_at=ago(days=29.9), volume_type_id="t"), TWIN, **K8S),
         case("duplicate", RETRY, TWIN.having(size=20), **K8S),
         case("duplicate", RETRY.having(metadata={"stowage:mark": "m"}), TWIN.having(metadata={"readonly": ""}), **K8S),
         case("duplicate", RETRY, TWIN, backups=[copy("b", days=9, volume_id=TWIN.id)], **K8S),
@@ -94,7 +95,8 @@ def case(expected, subject, *others, **context):
                 {"volume_image_metadata": {"image_id": "x"}},
                 {"os-vol-tenant-attr:tenant_id": "other"},
                 {"created_at": ago(days=31, seconds=1)},
-                {"created_at": ago(days=28)},
+                {"created_at": ago(days=28), "volume_type_id": "t"},
+                {"created_at": ago(days=29.9)},
                 {"updated_at": ago(days=29)},
             )
         ),

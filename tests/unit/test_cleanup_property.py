@@ -80,7 +80,9 @@ class RecklessCloud:
 
     def _add(self, number, sketch):
         holder, holder_id = sketch.holder, id_of(f"holder {number}")
-        made = volume(sketch.name, [f"holder {number}"] * (HOLDERS.get(holder) == "in-use"), id=id_of(number))
+        made = volume(
+            sketch.name, [f"holder {number}"] * (HOLDERS.get(holder) == "in-use"), id=id_of(number), volume_type_id="t"
+        )
         made = made.having(
             status=HOLDERS.get(holder, sketch.status), **{"os-vol-tenant-attr:tenant_id": sketch.project}
         )

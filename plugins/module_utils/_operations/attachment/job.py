@@ -9,6 +9,7 @@ import asyncio
 import re
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 from ..._clock import now
 from ..._cloud.api import path_of
@@ -82,6 +83,8 @@ class AttachmentJob(Job[Seen, Step]):
             and may_be_root(server, volume)
         ):
             seen = replace(seen, devices=await self._devices_of(server))
+        if server and seen.nova_lists and not (seen.is_attached or self._request_id or volume.status in IN_TRANSIT):
+            seen = replace(seen, is_migrating=await self._is_swapping_a_volume(server))
         if server and seen.is_attached and self.wish.tag and self.wish.is_present:
             seen = await self._with_tag(seen, server, volume)
         return seen
@@ -125,6 +128,12 @@ class AttachmentJob(Job[Seen, Step]):
             return server.id
         return self.wish.server.lower() if is_id(self.wish.server) else None
 
+    async def _is_swapping_a_volume(self, server: Server) -> bool:
+        """This is all that a member sees of a migration's end. Nova lists the newest action first."""
+        swap = next((each for each in await self._nova.actions(server.id) if each.name == "swap_volume"), None)
+        action = await self._nova.action(server.id, swap.id) if swap else None
+        return bool(action and action.json.get("events") and not action.has_ended)
+
     async def _devices_of(self, server: Server) -> dict[str, str]:
         rows = await self._nova.show(path_of("servers", server.id, "os-volume_attachments"), None)
         return {row["volumeId"]: row.get("device") or "" for row in (rows or {}).get("volumeAttachments", ())}
@@ -157,9 +166,9 @@ class AttachmentJob(Job[Seen, Step]):
             case Attach(needs):
                 await self._attach(server_id, volume, needs)
                 return judge_attach
-            case Detach():
+            case Detach(copies):
                 await self._detach(server_id, volume)
-                return judge_detach
+                return partial(judge_detach, copies=copies)
         return None
 
     async def _attach(self, server_id: str, volume: Volume, needs: tuple[Feature, ...]) -> None:

@@ -108,6 +108,8 @@ def _until_they_agree(seen: Seen, server: Server, volume: Volume) -> Pending:
     """One service alone has a record. That is normal in the middle of an attach or detach, and only then."""
     if server.status == "BUILD" or server.task or (seen.nova_lists and volume.status in IN_TRANSIT):
         return Pending("an attach or detach that is under way")
+    if seen.is_migrating:
+        return Pending("the volume's migration to end")
     if server.status == "ERROR":
         refuse_if_server_is_unfit(server)
     return Pending("Nova and Cinder to agree", disagreement(seen))
@@ -125,10 +127,11 @@ def _plan_detach(wish: AttachmentWish, seen: Seen, server: Server, volume: Volum
     elif seen.is_attached:
         refuse_if_server_is_unfit(server)
     if server.status in _SHELVED and seen.dies_with_server:
-        _refuse_unless_flag_can_be_cleared(seen, server)
         steps.append(SetDeleteFlag(False))
     _refuse_if_root(seen, server, volume, may_try=not steps)
-    steps.append(Detach())
+    if SetDeleteFlag(False) in steps:
+        _refuse_unless_flag_can_be_cleared(seen, server)
+    steps.append(Detach(seen.copies or 1))
     if not seen.is_attached:
         return Plan(after, tuple(steps), _until_they_agree(seen, server, volume))
     refuse_if_in_error("volume", volume)

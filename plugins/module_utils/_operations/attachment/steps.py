@@ -43,6 +43,8 @@ class Seen:
     """The server that Nova, in refusing this run's attach, said has the volume."""
     action: Action | None = None
     """For this run's last request."""
+    is_migrating: bool = False
+    """Near its end, a migration shows the volume with no attachment."""
     devices: Mapping[str, str] = field(default_factory=dict)
     """Of the server's volumes, by id. They are read only if the volume to detach may be the root."""
 
@@ -57,6 +59,12 @@ class Seen:
     @property
     def cinder_lists(self) -> bool:
         return bool(self.server and self.volume and self.server.id in self.volume.attachments)
+
+    @property
+    def copies(self) -> int:
+        """How many times Cinder lists the server."""
+        records = self.volume.records if self.volume else ()
+        return sum(record.server_id == self.server.id for record in records) if self.server else 0
 
     @property
     def is_attached(self) -> bool:
@@ -78,6 +86,9 @@ class Attach:
 
 @dataclass(frozen=True)
 class Detach:
+    copies: int = 1
+    """An older Nova lets racing requests attach a shared volume several times. Each detach removes one of them."""
+
     def __str__(self) -> str:
         return "detach it"
 
@@ -132,7 +143,7 @@ def judge_attach(seen: Seen) -> Pending | None:
     return Pending("Nova and Cinder to agree on the attach")
 
 
-def judge_detach(seen: Seen) -> Pending | None:
+def judge_detach(seen: Seen, copies: int = 1) -> Pending | None:
     """A detach that fails ends in the state that it began in, so Nova's action is what tells."""
     if not (seen.volume and (seen.nova_lists or seen.cinder_lists)):
         is_finishing = seen.volume and seen.volume.status == "detaching" and not seen.volume.is_multiattach
@@ -146,6 +157,8 @@ def judge_detach(seen: Seen) -> Pending | None:
     is_at_work = seen.volume.status == "detaching" or (seen.action and not seen.action.has_ended and not has_failed)
     if is_at_work:
         return Pending("Nova to detach it")
+    if seen.is_attached and 0 < seen.copies < copies:
+        return None
     outcome = _rolled_back("detach", seen) if seen.nova_lists == seen.cinder_lists else disagreement(seen)
     return Pending("Nova and Cinder to agree on the detach", outcome)
 

@@ -45,7 +45,7 @@ async def possibly_used(
 
 def spans_of_use(actions: Iterable[Action]) -> list[Span]:
     """From each time that the server took a volume to the next that it gave one back. Nova doesn't say which one."""
-    relevant = (action for action in actions if action.name in (*_TAKES, *_GIVES_BACK))
+    relevant = (each for each in actions if each.name in (*_TAKES, *_GIVES_BACK) and each.json.get("start_time"))
     events = sorted((parse_time(action.json["start_time"]), action.name in _GIVES_BACK) for action in relevant)
     return [(start, end) for (start, gave), (end, gives) in pairwise(events) if gives and not gave]
 

@@ -77,7 +77,9 @@ class Proofs:
         twin = self._only_original(volume, self._attached)
         if twin is None or _request(twin) != _request(volume) or twin.size < volume.size:
             return None
-        if abs(twin.created_at - volume.created_at) > _TIME_TO_RETRY:
+        # An older Cinder doesn't note `src_backup_id`. There, only its age shows that a volume is no restore.
+        may_be_a_restore = "volume_type_id" not in volume.json and volume.created_at > twin.created_at
+        if may_be_a_restore or abs(twin.created_at - volume.created_at) > _TIME_TO_RETRY:
             return None
         return (
             f"Kubernetes gives this name to one volume only, and that is attached volume {twin.id}. "
