@@ -80,7 +80,9 @@ class RecklessCloud:
 
     def _add(self, number, sketch):
         holder, holder_id = sketch.holder, id_of(f"holder {number}")
-        made = volume(sketch.name, [f"holder {number}"] * (HOLDERS.get(holder) == "in-use"), id=id_of(number))
+        made = volume(
+            sketch.name, [f"holder {number}"] * (HOLDERS.get(holder) == "in-use"), id=id_of(number), volume_type_id="t"
+        )
         made = made.having(
             status=HOLDERS.get(holder, sketch.status), **{"os-vol-tenant-attr:tenant_id": sketch.project}
         )
@@ -100,7 +102,7 @@ class RecklessCloud:
             message = {"resource_uuid": made.id, "event_id": "VOLUME_VOLUME_001_003"}
             self.rows["messages"][made.id] = message | {"id": made.id, "created_at": made.json["created_at"]}
         if holder in ("running", "shelved", "nova only"):
-            self.rows["servers"][holder_id] = server(f"holder {number}", [number]).json
+            self.rows["servers"][holder_id] = server(f"holder {number}", [number], created=ago(days=9)).json
         if HOLDERS.get(holder) == "reserved":
             self.rows["attachments"][made.id] = {"id": made.id, "volume_id": made.id, "instance": holder_id}
         self.deleted_servers |= {holder_id} if holder == "deleted" else set()
