@@ -10,7 +10,7 @@ export PATH := $(BIN):$(PATH)
 export ANSIBLE_COLLECTIONS_PATH := $(CURDIR)/.cache/collections
 export HYPOTHESIS_STORAGE_DIRECTORY := $(CURDIR)/.cache/hypothesis
 
-.PHONY: test setup lint unit integration test-paths docs clean
+.PHONY: test setup lint unit integration test-paths test-paths-sample docs clean
 test: lint unit integration
 
 setup: .venv/ready $(TREE)/ready
@@ -26,8 +26,10 @@ unit: setup
 integration: setup
 	pytest -q -n 4 tests/integration
 
-test-paths: sandbox-setup
-	for via in controller module; do STOWAGE_VIA=$$via pytest -q -n 4 -m client tests/integration || exit; done
+test-paths: MARK := client
+test-paths-sample: MARK := sample
+test-paths test-paths-sample: sandbox-setup
+	for via in controller module; do STOWAGE_VIA=$$via pytest -q -n 4 -m $(MARK) tests/integration || exit; done
 
 docs: setup
 	PYTHONPATH=$(ANSIBLE_COLLECTIONS_PATH) python -m tests.manual

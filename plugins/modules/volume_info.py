@@ -62,6 +62,11 @@ EXAMPLES = r"""
 """
 
 RETURN = r"""
+matches:
+  description: For each entry of O(volumes), in that order, the ids of the returned volumes that it names.
+  returned: with O(volumes)
+  type: list
+  elements: list
 volumes:
   description:
     - The matches, as M(stowage.openstack.volume) returns them.

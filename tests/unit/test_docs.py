@@ -4,6 +4,7 @@ import pytest
 import yaml
 
 from tests.ansible_run import ROOT
+from tests.integration.sample import SAMPLE
 from tests.manual.pages import CLOUD_MODULES, DOCS, generated_pages
 
 PAGES = [*ROOT.glob("*.md"), *DOCS.glob("*.md"), *ROOT.glob("roles/*/README.md")]
@@ -30,3 +31,9 @@ def test_every_cloud_module_is_in_the_action_group_and_has_an_action():
     cloud_modules = [path.stem for path in CLOUD_MODULES]
     assert yaml.safe_load((ROOT / "meta/runtime.yml").read_text())["action_groups"]["all"] == cloud_modules
     assert {path.stem for path in (ROOT / "plugins/action").glob("*.py")} >= set(cloud_modules)
+
+
+def test_every_cloud_module_has_tests_that_ci_runs_on_both_paths():
+    source = "".join(path.read_text() for path in (ROOT / "tests/integration").glob("test_*.py"))
+    assert SAMPLE.keys() == {path.stem for path in CLOUD_MODULES}
+    assert [name for names in SAMPLE.values() for name in names if f"def {name.partition('[')[0]}(" not in source] == []

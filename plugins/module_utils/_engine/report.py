@@ -47,14 +47,13 @@ async def look_up(run: Run, goal: str, search: Awaitable[Json]) -> Json:
 
 def refusal(goal: str, failure: Failure) -> Json:
     """The whole result of a task that failed before any item began."""
-    entry: Json = _entry(goal, failure, failure.request_id) | {"ids": {}, "states": []}
+    entry = failure.entry(goal)
     return {"changed": False, "failed": True, "msg": entry["msg"], "failures": [entry]}
 
 
 def failure_report(items: Sequence[Item]) -> Json:
     failures: list[Json] = [
-        _entry(item.goal, item.failure, item.failure.request_id or item.request_id)
-        | {"ids": item.ids, "states": item.states}
+        item.failure.entry(item.goal, item.request_id) | {"ids": item.ids, "states": item.states}
         for item in items
         if item.failure
     ]
@@ -72,15 +71,6 @@ def failure_report(items: Sequence[Item]) -> Json:
 def diff_of(job: AnyJob) -> Json:
     sides = {"before": job.before, "after": job.seen}
     return {side: {} if seen is None else job.view(seen) for side, seen in sides.items()}
-
-
-def _entry(goal: str, failure: Failure, request_id: str | None) -> Json:
-    request = f" (request {request_id})" if request_id else ""
-    return {
-        "code": failure.code.name.lower(),
-        "msg": f"Can't {goal}: {failure.cause}{request}; {failure.cure}.",
-        "request_id": request_id,
-    }
 
 
 def _outcome(job: AnyJob, *, is_void: bool) -> Json:

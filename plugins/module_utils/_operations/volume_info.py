@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import asyncio
 import json
+from collections import defaultdict
 from collections.abc import Awaitable, Iterable, Mapping
 from itertools import chain
 
@@ -56,6 +57,12 @@ async def _search(run: Run) -> Json:
         and (server is None or volume.id in server.volumes)
         and (volume_type is None or has_type(volume, volume_type))
     ]
+    if options["volumes"] is not None:
+        ids: dict[str, list[str]] = defaultdict(list)
+        for volume in volumes:
+            ids[volume.name].append(volume.id)
+        returned = {volume.id for volume in volumes}
+        result["matches"] = [[each.lower()] if each.lower() in returned else ids[each] for each in options["volumes"]]
     if options["details"] is False:
         summaries = (Volume({"id": volume.id, "name": volume.name}) for volume in volumes)
         return result | {"volumes": [block_storage_shape("volume", summary) for summary in summaries]}
