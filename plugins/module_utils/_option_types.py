@@ -135,6 +135,12 @@ def matching(pattern: str, cure: str) -> Callable[[Any], str]:
     return parse
 
 
+def _path(value: Any) -> str:
+    if any(len(part.encode()) > LONGEST_TEXT for part in text(value, longest=1024).split("/")):
+        raise ValueError(f"give a path whose parts have at most {LONGEST_TEXT} bytes")
+    return str(value).strip()
+
+
 def _resource_id(value: Any) -> str:
     if not is_id(clean := text(value)):
         raise ValueError("give an id, not a name")
@@ -169,7 +175,7 @@ def many(kind: Option, **core: Any) -> Option:
 
 PARSERS: dict[str, Callable[[Any], Any]] = {
     "str": text,
-    "path": partial(text, longest=4096),
+    "path": _path,
     "bool": flag,
     "int": number,
     "dict": mapping,

@@ -20,6 +20,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from itertools import count
 from typing import Any
 
 from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
@@ -33,6 +34,7 @@ Options = Mapping[str, Any]
 LONGEST_LIST = 10_000
 _LONGEST_VALUE = 3_000_000  # a full list of names, as text
 _DEEPEST = 20
+_MOST_PARTS = 20_000
 _RULES = ("mutually_exclusive", "required_one_of", "required_if")
 
 
@@ -201,7 +203,7 @@ def _check_rules(spec: Option, given: Options, where: str) -> None:
 def _parsed(option: Option, type_name: str, given: Any) -> Any:
     value = option.get("context", {}).get("parse", PARSERS[type_name])(given)
     if "choices" not in option:
-        return value
+        return value if isinstance(value, (str, int)) else _plain(value)  # text may have held JSON
     for choice in option["choices"]:
         if choice.lower() == value.lower():
             return choice
@@ -218,22 +220,29 @@ def _split(text: str, *, at_commas: bool) -> Any:
     return [part for part in re.split(r"[,\n]" if at_commas else r"\n", text) if part.strip()] or [""]
 
 
-def _plain(value: Any, depth: int = 0) -> Any:
+def _plain(given: Any) -> Any:
     """In JSON's types, without Ansible's own kinds of text, and within the limits."""
-    if depth > _DEEPEST:
-        raise ValueError(f"nest it at most {_DEEPEST} deep")
+    parts = count()
+
+    def convert(value: Any, depth: int) -> Any:
+        if depth > _DEEPEST or next(parts) > _MOST_PARTS:
+            raise ValueError(f"give at most {_MOST_PARTS} values, nested at most {_DEEPEST} deep")
+        if isinstance(value, Mapping):
+            return {str(convert(key, depth + 1)): convert(each, depth + 1) for key, each in value.items()}
+        if isinstance(value, (list, tuple)):
+            return [convert(each, depth + 1) for each in value]
+        return _plain_scalar(value)
+
+    return convert(given, 0)
+
+
+def _plain_scalar(value: Any) -> Any:
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, (int, float)):
         if not abs(value) < 10**18:
             raise ValueError("give a smaller number")
         return int(value) if isinstance(value, int) else float(value)
-    if isinstance(value, (Mapping, list, tuple)) and len(value) > LONGEST_LIST:
-        raise ValueError(f"give at most {LONGEST_LIST} entries")
-    if isinstance(value, Mapping):
-        return {str(_plain(key, depth + 1)): _plain(each, depth + 1) for key, each in value.items()}
-    if isinstance(value, (list, tuple)):
-        return [_plain(each, depth + 1) for each in value]
     text = str(value)
     if len(text) > _LONGEST_VALUE:
         raise ValueError("make it shorter")
