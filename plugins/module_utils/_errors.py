@@ -122,9 +122,10 @@ class Failure(Exception):
         """An entry of a result's `failures`. `request_id` is the last request, for a failure that knows of none."""
         request_id = self.request_id or request_id
         request = f" (request {request_id})" if request_id else ""
+        sentence = f"Can't {goal}: {self.cause}{request}; {self.cure}."
         return {
             "code": self.code.name.lower(),
-            "msg": f"Can't {goal}: {self.cause}{request}; {self.cure}.",
+            "msg": "".join(each if each.isprintable() else json.dumps(each)[1:-1] for each in sentence),
             "request_id": request_id,
             "ids": {"volume_id": self.volume_id} if self.volume_id else {},
             "states": [],

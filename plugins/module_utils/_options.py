@@ -8,7 +8,8 @@ An option's `context` may add what ansible-core has no word for:
 - `parse`: a function that checks a value and returns its clean form, or raises ValueError with the cure;
 - `blank`: what blank text means. It is "unset" (the default), "value" or "error";
 - `entry`: for a list, the suboption that a plain entry stands for;
-- `inherits`: for a list, that the options beside it are its entries' defaults.
+- `inherits`: for a list, that the options beside it are its entries' defaults;
+- `needs`: for a list, its entries' `required_one_of`. Here a group may have a single name.
 
 Guests run this too, so it keeps to Python 3.9.
 """
@@ -45,7 +46,8 @@ def suboptions(options: Spec, **rules: Any) -> Option:
 
 def list_of(entry: Option, *, plain: str, **context: Any) -> Option:
     """`plain` is the suboption that an entry stands for when it is text."""
-    return entry | {"type": "list", "elements": "dict", "context": {"entry": plain, "blank": "error", **context}}
+    context = {"entry": plain, "blank": "error", "needs": entry.get("required_one_of", ()), **context}
+    return entry | {"type": "list", "elements": "dict", "required_one_of": [], "context": context}
 
 
 def with_list(entry: Option, list_name: str, *, plain: str, instead_of: Iterable[str] = (), **defaults: Any) -> Option:
@@ -150,7 +152,7 @@ class Validator:
     def _settled(self, spec: Option, tidied: dict[str, Any], where: str) -> dict[str, Any]:
         """Hands the defaults down to the entries of lists, drops the nulls, and applies the rules."""
         settled = {name: value for name, value in tidied.items() if value is not None}
-        for names in spec.get("required_one_of", ()):
+        for names in _needs(spec):
             nulls = [name for name in names if name in tidied and spec["options"][name]["type"] == "str"]
             if self.is_check and nulls and settled.keys().isdisjoint(names):
                 settled[nulls[0]] = ""
@@ -189,10 +191,14 @@ def rules_of(spec: Option) -> dict[str, Any]:
     return {name: spec[name] for name in _RULES if name in spec}
 
 
+def _needs(spec: Option) -> list[list[str]]:
+    return [*spec.get("required_one_of", ()), *spec.get("context", {}).get("needs", ())]
+
+
 def _check_rules(spec: Option, given: Options, where: str) -> None:
     """ansible-core checks these too, but its words don't say which entry is wrong."""
     required = [[name] for name, option in spec["options"].items() if option.get("required")]
-    for names in (*required, *spec.get("required_one_of", ())):
+    for names in (*required, *_needs(spec)):
         if given.keys().isdisjoint(names):
             raise invalid(f"{' or '.join(f'`{where}{name}`' for name in names)} is missing", "add it to the task")
     for names in spec.get("mutually_exclusive", ()):
