@@ -18,17 +18,20 @@ attributes:
     description: Shows what changes.
     support: full
   action_group:
-    description: Takes its defaults from C(group/stowage.openstack.all) in C(module_defaults).
+    description: Takes defaults from C(group/stowage.openstack.all) in C(module_defaults), then from openstack.cloud's.
     support: full
     membership: [stowage.openstack.all]
 options:
   cloud:
     description:
       - A cloud's name in C(clouds.yaml), or a dictionary that has what such an entry has.
+      - A dictionary is the whole login. Nothing is added to it from C(clouds.yaml) or the C(OS_) variables.
       - Not needed when E(OS_CLOUD) or the other C(OS_) variables are set, or when the file has one cloud only.
     type: raw
   auth:
-    description: The login, such as C(auth_url), C(username), C(password), C(project_name) and their domains.
+    description:
+      - The login, such as C(auth_url), C(username), C(password), C(project_name) and their domains.
+      - With an C(auth_url) and no O(cloud), it is the whole login. Otherwise it overrides parts of the cloud's login.
     type: dict
   auth_type:
     description: The kind of login, such as V(password), V(token) or V(v3applicationcredential).
@@ -74,15 +77,17 @@ options:
     type: int
     default: 20
   sdk_log_path:
-    description: A file to append openstacksdk's log to.
+    description: A file to append openstacksdk's log to. It gets mode 0600.
     type: str
   sdk_log_level:
-    description: How much goes into that log. V(DEBUG) has every request and reply, with tokens hashed.
+    description: How much goes into that log. V(DEBUG) has every request and reply, without secrets or user data.
     type: str
     choices: [INFO, DEBUG]
     default: INFO
 notes:
-  - Spaces around a value are dropped, and a blank or null value counts as left out, unless its option says otherwise.
+  - Null counts as left out, and spaces around a value are dropped. Blank text is an error for an option that selects
+    something or names a source, and a value for a description. For any other option it counts as left out.
   - A list may be given as text, with commas or newlines between its entries. It holds at most 10,000.
   - A failure has a one-sentence C(msg), and C(failures) with the C(code), C(ids), C(states) and C(request_id) of each.
+  - The result's C(cloud) has the C(name), C(region) and C(project) of the cloud that the task used.
 """

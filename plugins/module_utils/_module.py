@@ -7,32 +7,17 @@ from __future__ import annotations
 
 from ansible.module_utils.basic import AnsibleModule
 
-from ._masking import masked
 from ._operations.operation import Operation
 from ._options import rules_of
-from ._secrets import secrets_in
+from ._secrets import unsealed
 from ._task import perform
 
 
-class _Module(AnsibleModule):
-    """Masks exactly the secrets: those inside `cloud` too, and not the user and project names inside `auth`."""
-
-    def _load_params(self) -> None:
-        super()._load_params()  # type: ignore[no-untyped-call]
-        masked(None, self.no_log_values)  # before the call is logged
-
-    @property
-    def no_log_values(self) -> set[str]:
-        return secrets_in(getattr(self, "params", {}))
-
-    @no_log_values.setter
-    def no_log_values(self, _values: set[str]) -> None:
-        pass
-
-
 def run(operation: Operation) -> None:
-    module = _Module(operation.spec["options"], **rules_of(operation.spec), supports_check_mode=True)  # type: ignore[no-untyped-call]
-    result, warnings = perform(operation, module.params, is_check=module.check_mode, wants_diff=module._diff)
+    module = AnsibleModule(operation.spec["options"], **rules_of(operation.spec), supports_check_mode=True)
+    options = unsealed(module.params)
+    removed = options.pop("removed", ())
+    result, warnings = perform(operation, options, is_check=module.check_mode, wants_diff=module._diff, removed=removed)
     for warning in warnings:
         module.warn(warning)
     if result.pop("failed", False):

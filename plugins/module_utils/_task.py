@@ -1,23 +1,27 @@
 # Copyright (c) The stowage.openstack maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Runs an operation against a real cloud. Whatever happens, the outcome is a task result."""
+"""Runs an operation against a real cloud. Whatever happens, the outcome is a task result with no secret in it."""
 
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Callable
+import traceback
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, closing
 
 from ._cloud.cloud import Cloud
-from ._cloud.config import sdk_logging
+from ._cloud.sdk_log import sdk_logging
 from ._cloud.session import Session
 from ._cloud.wire import Json
 from ._engine.report import refusal
 from ._engine.run import Run
-from ._errors import Failure
+from ._errors import Code, Failure
 from ._operations.operation import Operation
 from ._options import Options
+from ._secrets import masked, masked_result, secrets_in
+
+_DEPEND_ON_THE_PLACE = ("not_found", "ambiguous_name", "login_refused", "forbidden", "bad_config")
 
 
 def perform(
@@ -26,20 +30,38 @@ def perform(
     *,
     is_check: bool,
     wants_diff: bool,
+    removed: Iterable[str] = (),
     open_session: Callable[[Options], AbstractContextManager[Session]] = lambda options: closing(Session(options)),
     show_progress: Callable[[str], None] | None = None,
 ) -> tuple[Json, list[str]]:
     """The result and the warnings."""
+    secrets = secrets_in(options)
     warnings: list[str] = []
+    progress = (lambda text: show_progress(masked(text, secrets))) if show_progress else None
 
     async def main(session: Session) -> Json:
-        return await operation.perform(Run(options, Cloud(session), is_check, wants_diff, show_progress, warnings))
+        return await operation.perform(Run(options, Cloud(session, removed), is_check, wants_diff, progress, warnings))
 
+    session = None
     try:
-        with (
-            sdk_logging(options["sdk_log_path"], options["sdk_log_level"]),
-            open_session(options) as session,
-        ):
-            return asyncio.run(main(session)), warnings
+        with sdk_logging(options["sdk_log_path"], options["sdk_log_level"], secrets), open_session(options) as session:
+            result = asyncio.run(main(session))
     except Failure as failure:
-        return refusal(operation.goal, failure), warnings
+        result = refusal(operation.goal, failure)
+    except Exception as error:  # Ansible would show it unmasked.
+        result = refusal(operation.goal, Failure(Code.INTERNAL_ERROR, f"the collection hit {error!r}"))
+        result["traceback"] = traceback.format_exc()
+    if session:
+        _say_where(result, session.place)
+    return masked_result(result, secrets), masked(warnings, secrets)
+
+
+def _say_where(result: Json, place: Json) -> None:
+    result["cloud"] = place
+    where = ", ".join(f"{'cloud' if part == 'name' else part} {name}" for part, name in place.items() if name)
+    for position, failure in enumerate(result.get("failures", ())):
+        if failure["code"] in _DEPEND_ON_THE_PLACE:
+            sentence = failure["msg"].removesuffix(".")
+            failure["msg"] = f"{sentence} (in {where})."
+            if position == 0:
+                result["msg"] = result["msg"].replace(sentence, failure["msg"].removesuffix("."))

@@ -11,22 +11,21 @@ from __future__ import annotations
 import gc
 import os
 import sys
-from collections.abc import Callable, Mapping
+from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any, ClassVar
 
-from ansible import constants
-from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
 from ..module_utils._cloud.config import HAS_SDK, load_login_plugins
-from ..module_utils._engine.report import refusal
-from ..module_utils._errors import Failure
-from ..module_utils._masking import masked
+from ..module_utils._cloud.wire import Json
 from ..module_utils._operations.operation import Operation
-from ..module_utils._secrets import secrets_in
+from ..module_utils._secrets import SHORTEST_DISTINCT, masked, sealed, secrets_in
 from ..module_utils._task import perform
-from ._arguments import read_arguments
+from ._defaults import Defaults
+from ._module_action import ModuleAction
+from ._previews import earlier_removals, hand_on_removals
 from ._sessions import shared_session
 
 _OWN_PLAYBOOKS = (Path(__file__).parents[2] / "playbooks").resolve()
@@ -36,28 +35,45 @@ load_login_plugins()
 gc.freeze()
 
 
-class CloudAction(ActionBase):
+def _register_with_ansible(secrets: list[str]) -> None:
+    """From 2.22 on, Ansible can also mask what it prints by itself, such as the playbook's line of a failed task."""
+    with suppress(ImportError):
+        register = import_module("ansible.module_utils.secrets").register_secrets
+        register(secret for secret in secrets if len(secret) >= SHORTEST_DISTINCT)
+
+
+class CloudAction(ModuleAction):
     operation: ClassVar[Operation]
-    _supports_async = True
 
-    def run(self, tmp: str | None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
-        result: dict[str, Any] = super().run(tmp, task_vars)
-        secrets = secrets_in(self._task.args)
+    def __init_subclass__(cls) -> None:
+        cls.goal, cls.spec = cls.operation.goal, cls.operation.spec
+
+    def _given(self, task_vars: Json) -> Json:
+        defaults = Defaults(self._task, self._templar, task_vars.get("omit"), self.spec["options"])
+        given = defaults.under_arguments(module=type(self).__module__.rpartition(".")[2])
+        _register_with_ansible(secrets_in(given))
+        return given
+
+    def _perform(self, arguments: Json, options: Json, task_vars: Json) -> Json:
+        is_preview = bool(self._task.check_mode and task_vars.get("ansible_check_mode"))
+        removed = earlier_removals() if is_preview else []
+        # Both paths look for clouds.yaml and certificates in Ansible's base directory, which is the playbook's.
+        # Nobody keeps those among the collection's own playbooks, so these stay where the command started.
+        playbook_dir = self._loader.get_basedir()
+        if Path(playbook_dir).resolve() == _OWN_PLAYBOOKS:
+            self._loader.set_basedir(str(Path.cwd()))
         try:
-            arguments, options, warnings = read_arguments(
-                self.operation.spec, self._task.args, is_check=self._task.check_mode
-            )
-        except Failure as failure:
-            return result | masked(refusal(self.operation.goal, failure), secrets)
-        for warning in warnings:
-            Display().warning(warning)
-        if obstacle := self._obstacle(task_vars or {}):
-            Display().vvv(f"{self._task.action} runs as a module because {obstacle}")
-            return result | self._run_as_module(arguments, task_vars)
-        secrets |= secrets_in(options)
-        return result | masked(self._run_here(options, secrets), secrets)
+            if obstacle := self._obstacle(task_vars):
+                Display().vvv(f"{self._task.action} runs as a module because {obstacle}")
+                self._prepare_local_module(task_vars)
+                result = super()._perform(self._sealed(arguments, options, removed), options, task_vars)
+            else:
+                result = self._run_here(options, removed)
+        finally:
+            self._loader.set_basedir(playbook_dir)
+        return hand_on_removals(result, is_preview=is_preview)
 
-    def _obstacle(self, task_vars: dict[str, Any]) -> str | None:
+    def _obstacle(self, task_vars: Json) -> str | None:
         obstacles = {
             "the connection isn't local": self._connection.transport != "local",
             "it uses become": self._connection.become,
@@ -65,44 +81,57 @@ class CloudAction(ActionBase):
             "it sets environment": any(self._task.environment or ()),
             "macOS can't look up proxies in a forked process": sys.platform == "darwin",
             "the controller has no openstacksdk": not HAS_SDK,
-            "it has another interpreter": self._interpreter(task_vars) not in (None, sys.executable),
+            "it has another interpreter": self._interpreter(task_vars) != sys.executable,
         }
         return next((obstacle for obstacle, holds in obstacles.items() if holds), None)
 
-    def _interpreter(self, task_vars: dict[str, Any]) -> str | None:
-        """The Python that the user chose. None leaves the choice open, and the controller's is a good one."""
-        if self._task.delegate_to:
-            task_vars = task_vars.get("ansible_delegated_vars", {}).get(self._task.delegate_to, {})
-        chosen = self._templar.template(constants.config.get_config_value("INTERPRETER_PYTHON", variables=task_vars))
-        return None if not chosen or chosen.startswith("auto") else str(chosen)
+    def _host_vars(self, task_vars: Json) -> Any:
+        delegate = self._task.delegate_to
+        return task_vars.get("ansible_delegated_vars", {}).get(delegate, {}) if delegate else task_vars
 
-    def _run_as_module(self, arguments: dict[str, Any], task_vars: dict[str, Any] | None) -> dict[str, Any]:
-        is_wrapped = self._task.async_val and not self._connection.has_native_async
-        result: dict[str, Any] = self._execute_module(module_args=arguments, task_vars=task_vars, wrap_async=is_wrapped)
-        if not is_wrapped:
-            self._remove_tmp_path(self._connection._shell.tmpdir)  # type: ignore[no-untyped-call]
-        return result
+    def _interpreter(self, task_vars: Json) -> str:
+        """Only the variable chooses another Python. `interpreter_python` in ansible.cfg is meant for remote hosts."""
+        chosen = self._templar.template(self._host_vars(task_vars).get("ansible_python_interpreter") or "auto")
+        return sys.executable if chosen.startswith("auto") else str(chosen)
 
-    def _run_here(self, options: Mapping[str, Any], secrets: set[str]) -> dict[str, Any]:
-        # A local module would run in the playbook's directory, and look for clouds.yaml and certificates there.
-        # Nobody keeps those among the collection's own playbooks, so these stay where the command started.
-        former, playbook_dir = Path.cwd(), Path(self._loader.get_basedir()).resolve()
-        os.chdir(former if playbook_dir == _OWN_PLAYBOOKS else playbook_dir)
+    def _prepare_local_module(self, task_vars: Json) -> None:
+        if self._connection.transport != "local":
+            return
+        if HAS_SDK:
+            self._host_vars(task_vars)["ansible_python_interpreter"] = self._interpreter(task_vars)
+        if not self._connection.become:  # Else the login is in a file, which a killed run leaves behind.
+            self._connection.set_option("pipelining", True)
+
+    def _sealed(self, arguments: Json, options: Json, removed: list[str]) -> Json:
+        """Whatever holds a secret travels inside `cloud`, which Ansible neither shows nor logs."""
+        spec = self.spec["options"]
+        shown = masked(
+            {name: each for name, each in arguments.items() if not spec[name].get("no_log")}, secrets_in(options)
+        )
+        hidden = {name: options[name] for name, each in arguments.items() if shown.get(name) != each}
+        cloud = sealed({"cloud": None, "removed": removed} | hidden)
+        _register_with_ansible([cloud])  # Else the module sends it back as a new secret, and async stores that.
+        return {name: each for name, each in shown.items() if name not in hidden or "choices" not in spec[name]} | {
+            "cloud": cloud
+        }
+
+    def _run_here(self, options: Json, removed: list[str]) -> Json:
+        former = Path.cwd()
+        os.chdir(self._loader.get_basedir())
         try:
             result, warnings = perform(
                 self.operation,
                 options,
                 is_check=bool(self._task.check_mode),
                 wants_diff=bool(self._task.diff),
+                removed=removed,
                 open_session=shared_session,
-                show_progress=self._progress_display(secrets),
+                show_progress=None if self._task.no_log else self._show_progress,
             )
         finally:
             os.chdir(former)
         return result | ({"warnings": warnings} if warnings else {})
 
-    def _progress_display(self, secrets: set[str]) -> Callable[[str], None] | None:
-        if self._task.no_log:
-            return None
+    def _show_progress(self, text: str) -> None:
         # On stderr, so that a callback's JSON on stdout stays whole.
-        return lambda text: Display().display(masked(f"{self._task.action}: {text}", secrets), stderr=True)
+        Display().display(f"{self._task.action}: {text}", stderr=True)

@@ -22,4 +22,7 @@ def read_arguments(
     """The arguments to hand to a module, the options that they come to with their defaults, and any warnings."""
     validator = Validator(is_check, _IS_NULL_BLANK)
     arguments = validator.tidy(spec, given)
-    return arguments, complete(spec, arguments), validator.warnings
+    # From 2.22 on, Ansible would hide each name and number inside these, in all that the run prints.
+    hidden = {name: value for name, value in arguments.items() if spec["options"][name].get("no_log")}
+    options = complete(spec, {name: value for name, value in arguments.items() if name not in hidden})
+    return arguments, options | hidden, validator.warnings

@@ -5,14 +5,16 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
+from ..module_utils._cloud.wire import Json
 from ..module_utils._engine.report import refusal
 from ..module_utils._errors import Failure
 from ..module_utils._option_types import Option
+from ..module_utils._secrets import masked_result, secrets_in
 from ._arguments import read_arguments
 
 
@@ -22,19 +24,24 @@ class ModuleAction(ActionBase):
     spec: ClassVar[Option]
     _supports_async = True
 
-    def run(self, tmp: str | None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
-        result: dict[str, Any] = super().run(tmp, task_vars)
+    def run(self, tmp: str | None = None, task_vars: Json | None = None) -> Json:
+        result: Json = super().run(tmp, task_vars)
+        task_vars, given = task_vars or {}, self._task.args
         try:
-            arguments, _options, warnings = read_arguments(self.spec, self._task.args, is_check=self._task.check_mode)
+            given = self._given(task_vars)
+            arguments, options, warnings = read_arguments(self.spec, given, is_check=self._task.check_mode)
         except Failure as failure:
-            return result | refusal(self.goal, failure)
+            return result | masked_result(refusal(self.goal, failure), secrets_in(given))
         for warning in warnings:
             Display().warning(warning)
-        return result | self._run_as_module(arguments, task_vars)
+        return result | self._perform(arguments, options, task_vars)
 
-    def _run_as_module(self, arguments: dict[str, Any], task_vars: dict[str, Any] | None) -> dict[str, Any]:
+    def _given(self, task_vars: Json) -> Json:
+        return dict(self._task.args)
+
+    def _perform(self, arguments: Json, options: Json, task_vars: Json) -> Json:
         is_wrapped = self._task.async_val and not self._connection.has_native_async
-        result: dict[str, Any] = self._execute_module(module_args=arguments, task_vars=task_vars, wrap_async=is_wrapped)
+        result: Json = self._execute_module(module_args=arguments, task_vars=task_vars, wrap_async=is_wrapped)
         if not is_wrapped:
             self._remove_tmp_path(self._connection._shell.tmpdir)  # type: ignore[no-untyped-call]
         return result

@@ -1,7 +1,7 @@
 # Copyright (c) The stowage.openstack maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""One login for a whole run. A loop's items share a session, and forks share its token through a private file."""
+"""One login for a whole run. A loop's items share a session, and forks share its token through a nameless file."""
 
 from __future__ import annotations
 
@@ -9,12 +9,10 @@ import fcntl
 import hashlib
 import json
 import os
+import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import contextmanager, suppress
 from typing import Any
-
-from ansible import constants
 
 from ..module_utils._cloud.options import CONNECTION
 from ..module_utils._cloud.session import Session
@@ -22,6 +20,9 @@ from ..module_utils._options import Options
 
 # A worker serves one task on one host, so this lasts for a loop at most.
 _last: dict[str, Session] = {}
+# The forks inherit it open. It has no name, so it goes with the last of them, even if they are killed.
+_LOGINS = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+fcntl.fcntl(_LOGINS, fcntl.F_SETFL, os.O_APPEND)
 
 
 @contextmanager
@@ -42,20 +43,18 @@ def shared_session(options: Options) -> Iterator[Session]:
 
 @contextmanager
 def _locked_entry(key: str) -> Iterator[dict[str, Any]]:
-    # Ansible's own for this run: only its user can enter it, and it is removed at the end.
-    directory = constants.DEFAULT_LOCAL_TMP  # type: ignore[attr-defined]
-    path = Path(directory, f"stowage-login-{hashlib.sha256(key.encode()).hexdigest()}")
-    with os.fdopen(os.open(path, os.O_RDWR | os.O_CREAT, 0o600), "r+", encoding="utf-8") as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
-        try:
-            stored = json.load(file)
-        except ValueError:  # new, or its writer was killed
-            stored = {}
-        entry = dict(stored)
-        try:
-            yield entry
-        finally:
-            if entry != stored:
-                file.seek(0)
-                file.truncate()
-                json.dump(entry, file)
+    """Each change appends a line, and a key's last line counts. Each key has its own byte to lock."""
+    digest = hashlib.sha256(key.encode()).hexdigest()
+    label, byte = f"\n{digest} ".encode(), int(digest[:7], 16)
+    fcntl.lockf(_LOGINS, fcntl.LOCK_EX, 1, byte)
+    lines = os.pread(_LOGINS.fileno(), os.fstat(_LOGINS.fileno()).st_size, 0)
+    stored = {}
+    with suppress(ValueError):  # The key is new, or its writer was killed.
+        stored = json.loads(lines[lines.rindex(label) + len(label) :].partition(b"\n")[0])
+    entry = dict(stored)
+    try:
+        yield entry
+    finally:
+        if entry != stored:
+            _LOGINS.write(label + json.dumps(entry).encode())
+        fcntl.lockf(_LOGINS, fcntl.LOCK_UN, 1, byte)

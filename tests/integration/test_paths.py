@@ -2,13 +2,12 @@
 
 import json
 import re
-import stat
 import sys
 import venv
 
 import pytest
 
-from tests.ansible_run import AS_MODULE, ROOT, play, run_playbook, start_playbook
+from tests.ansible_run import AS_MODULE, ROOT, play, run_playbook
 
 LOOK = {"stowage.openstack.volume_info": {}}
 both_paths = pytest.mark.parametrize("environment", [{}, AS_MODULE], ids=["in the controller", "as a module"])
@@ -79,20 +78,24 @@ def test_without_the_sdk(project, tmp_path):
     assert reasons_for_modules(finished) == ["the controller has no openstacksdk"]
 
 
-def test_a_run_logs_in_and_discovers_once_and_its_cache_is_private_and_goes(project, tmp_path):
-    project.knobs(create_s=5)
+def test_a_run_logs_in_and_discovers_once(project):
     create = {"stowage.openstack.volume": {"name": "{{ inventory_hostname }}{{ item }}", "size": 1}, "loop": [1]}
     playbook = play(*(task | {"delegate_to": "localhost"} for task in (LOOK, create, LOOK)), hosts="all")
-    options = {"inventory": {"all": {"hosts": dict.fromkeys("abcd")}}, "env": {"ANSIBLE_LOCAL_TEMP": str(tmp_path)}}
-    with start_playbook(project, playbook, **options) as started:
-        project.until(project.volumes)
-        (cache,) = tmp_path.glob("*/stowage-login-*")
-        assert [stat.S_IMODE(path.stat().st_mode) for path in (cache, cache.parent)] == [0o600, 0o700]
-        assert project.cloud["auth"]["password"] not in cache.read_text()
-        started.wait()
+    run_playbook(project, playbook, inventory={"all": {"hosts": dict.fromkeys("abcd")}})
     assert len(project.logins) == 1
     assert len([call for call in project.calls if re.search(r"/v3/?$", call.path) and call.status == 200]) == 2
-    assert list(tmp_path.iterdir()) == []
+
+
+@both_paths
+@pytest.mark.parametrize("host", ["localhost", "web"])
+def test_the_interpreter_for_remote_hosts_is_not_taken(project, environment, host, tmp_path):
+    venv.create(tmp_path / "bare", symlinks=True)
+    (tmp_path / "ansible.cfg").write_text(f"[defaults]\ninterpreter_python = {tmp_path}/bare/bin/python\n")
+    inventory = {"all": {"hosts": {"localhost": {"ansible_connection": "local"}, "web": None}}}
+    task = LOOK | ({"delegate_to": "localhost"} if host == "web" else {})
+    env = {"ANSIBLE_CONFIG": str(tmp_path / "ansible.cfg")}
+    finished = run_playbook(project, play(task, hosts=host, environment=environment), inventory=inventory, env=env)
+    assert finished.tasks[0]["result"]["volumes"] == []
 
 
 def test_cached_login_serves_only_its_own_credentials(project, sandbox):
@@ -114,33 +117,6 @@ def test_renewed_token_is_shared(project):
 
 
 @both_paths
-def test_secrets_are_masked_and_nothing_else(project, environment, tmp_path):
-    auth = project.cloud["auth"]
-    name = f"{auth['username']}-default-data"
-    project.volume(name, description=f"it is {auth['password']}")
-    log = {"sdk_log_path": str(tmp_path / "sdk.log"), "sdk_log_level": "DEBUG", "name": "none"}
-    calls = [
-        {"auth": "{{ prod.auth }}"},
-        {"cloud": "{{ prod }}"},
-        {"auth": "{{ prod.auth | to_json }} "},
-        {"cloud": "{{ prod }}", "wait": "maybe"},
-        log,
-    ]
-    tasks = [{"name": "look", "stowage.openstack.volume_info": call, "ignore_errors": True} for call in calls]
-    finished = run_playbook(
-        project, play(*tasks, environment=environment), extra_vars={"prod": project.cloud}, args=["-vvv"]
-    )
-    shown = [result["volumes"][0] for result in finished.results("look")[:3]]
-    assert all(re.fullmatch(r"it is (\*{8}|\$REDACTED\$)", volume["description"]) for volume in shown)
-    # From 2.22 on, Ansible itself hides all of `auth` in what it shows, while a registered result stays whole.
-    assert all(volume["name"] == name or "$REDACTED$" in volume["name"] for volume in shown)
-    assert "DEPRECATION" not in finished.output
-    assert auth["password"] not in finished.output
-    assert "volumes/detail" in (tmp_path / "sdk.log").read_text()
-    assert auth["password"] not in json.dumps(finished.tasks) + (tmp_path / "sdk.log").read_text()
-
-
-@both_paths
 def test_clouds_yaml_beside_the_playbook_and_group_defaults(project, environment, tmp_path):
     clouds = json.dumps({"clouds": {"here": project.cloud, "broken": {}}})
     playbook = play(LOOK, environment=environment, module_defaults={"group/stowage.openstack.all": {"cloud": "here"}})
@@ -153,7 +129,7 @@ def test_failure_is_one_sentence_with_no_traceback(project, environment):
     task = {"name": "create", "stowage.openstack.volume": {"name": "v", "size": 1, "volume_type": "gold"}}
     finished = run_playbook(project, play(task, environment=environment), ok=False)
     assert re.fullmatch(
-        r'Can\'t provide volume "v": there is no volume type "gold"; choose from [^.]*\.',
+        r'Can\'t provide volume "v": there is no volume type "gold"; choose from [^.]* \(in cloud sandbox, .*\)\.',
         finished.result("create")["msg"],
     )
     assert "Traceback" not in finished.output

@@ -33,6 +33,8 @@ def load(tmp_path, monkeypatch):
     [
         pytest.param(None, {}, {}, "no clouds.yaml was found", id="nothing at all"),
         pytest.param(None, {}, {"cloud": "prod"}, "no clouds.yaml was found", id="a name but no file"),
+        pytest.param(ONE, {"OS_CLIENT_CONFIG_FILE": "typo.yaml"}, {}, "typo.yaml can't be read", id="a missing file"),
+        pytest.param(ONE, {}, {"cloud": {"region_name": "R"}}, "give all of it", id="a dictionary with no login"),
         pytest.param("", {}, {}, "describes no cloud", id="empty file"),
         pytest.param(TWO, {}, {}, "one of prod, test", id="two clouds"),
         pytest.param(ONE, {}, {"cloud": "porD"}, 'no cloud "porD"', id="mistyped name"),
@@ -64,6 +66,32 @@ def test_bad_configuration(load, text, env, options, words):
 def test_lone_cloud_needs_no_name_and_keeps_its_interface(load):
     region = load(ONE.replace("{auth:", "{interface: internal, auth:"))
     assert (region.name, region.get_interface()) == ("prod", "internal")
+
+
+LOGIN = {"auth_url": "http://127.0.0.1:9/other", "token": "t", "project_name": "mine", "project_domain_id": "d"}
+
+
+@pytest.mark.parametrize("options", [{"cloud": {"auth": LOGIN}}, {"auth": LOGIN}], ids=["cloud", "auth"])
+@pytest.mark.parametrize(
+    ("text", "env"),
+    [
+        pytest.param(ONE.replace("{auth:", "{region_name: R, verify: false, auth:"), {}, id="a lone cloud"),
+        pytest.param(TWO, {"OS_CLOUD": "prod"}, id="OS_CLOUD"),
+        pytest.param(None, {"OS_PROJECT_ID": "p", "OS_REGION_NAME": "R", "OS_AUTH_TYPE": "password"}, id="openrc"),
+        pytest.param("clouds: [", {}, id="a broken file"),
+    ],
+)
+def test_a_whole_login_takes_nothing_from_elsewhere(load, text, env, options):
+    region = load(text, env, auth_type="token", **options)
+    assert (region.auth, region.get_region_name(), region.get_requests_verify_args()[0]) == (LOGIN, "", True)
+
+
+@pytest.mark.parametrize(
+    "options", [{"cloud": {"cloud": "prod", "auth": {"project_id": "q"}}}, {"auth": {"project_id": "q"}}]
+)
+def test_part_of_a_login_adjusts_the_named_cloud(load, options):
+    region = load(ONE, **options)
+    assert (region.name, region.auth["username"], region.auth["project_id"]) == ("prod", "u", "q")
 
 
 def test_options_override_the_file(load):

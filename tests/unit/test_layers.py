@@ -7,7 +7,6 @@ from tests.ansible_run import ROOT
 LIBRARY = ROOT / "plugins/module_utils"
 TOP_TO_BOTTOM = [
     "_module",
-    "_masking",
     "_task",
     "_operations",
     "_engine",
@@ -21,7 +20,7 @@ TOP_TO_BOTTOM = [
     "_errors",
 ]
 MAY_IMPORT = {
-    "ansible": {"_module.py", "_masking.py", "_options.py", "_option_types.py"},
+    "ansible": {"_module.py", "_options.py", "_option_types.py"},
     "openstack": {"_cloud/config.py", "_cloud/session.py"},
     "keystoneauth1": {"_cloud/config.py", "_cloud/session.py"},
     "requests": {"_cloud/session.py"},

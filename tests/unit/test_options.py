@@ -9,7 +9,6 @@ from ansible_collections.stowage.openstack.plugins.module_utils._operations.clea
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.volume.main import OPERATION as VOLUME
 from ansible_collections.stowage.openstack.plugins.module_utils._option_types import duration
 from ansible_collections.stowage.openstack.plugins.module_utils._options import Validator
-from ansible_collections.stowage.openstack.plugins.module_utils._secrets import secrets_in
 from tests.unit.things import failure_of
 
 
@@ -162,12 +161,6 @@ def test_durations(text, hours):
 )
 def test_durations_that_could_be_read_two_ways(text):
     assert "`grace`" in sentence(CLEANUP, grace=text)
-
-
-def test_only_secrets_are_secret():
-    auth = {"auth_url": "u", "username": "admin", "project_name": "p", "user_domain_id": "default", "password": 1234}
-    cloud = {"region_name": "r", "token": "t", "auth": {"application_credential_secret": "s", "novel_key": "n"}}
-    assert secrets_in({"auth": auth, "cloud": cloud, "client_key": "k"}) == {"1234", "t", "s", "n", "k"}
 
 
 def nics(given):

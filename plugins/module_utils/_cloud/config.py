@@ -6,12 +6,9 @@
 from __future__ import annotations
 
 import json
-import logging
 import os
 import sys
-import warnings
-from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -52,22 +49,25 @@ def load_region(options: Mapping[str, Any]) -> cloud_region.CloudRegion:
         cure = f"run `{sys.executable} -m pip install openstacksdk`, or set ansible_python_interpreter"
         raise Failure(Code.MISSING_SDK, f"openstacksdk is not installed for {sys.executable}", cure)
     cloud = options["cloud"]
-    arguments: dict[str, Any] = (
-        dict(cloud) if isinstance(cloud, Mapping) else {"cloud": None if cloud is None else str(cloud)}
-    )
+    arguments: dict[str, Any] = dict(cloud) if isinstance(cloud, Mapping) else {"cloud": cloud}
     arguments |= {theirs: options[ours] for ours, theirs in _SDK_NAMES.items() if options[ours] is not None}
+    # The SDK would lay a whole login over the default cloud, whose project or kind of login could then win.
+    is_whole = not arguments.get("cloud") and bool(cloud or "auth_url" in (options["auth"] or ()))
     config = None
     try:
-        clouds, secure = _searched("clouds"), _searched("secure")
-        _check_syntax([os.environ.get("OS_CLIENT_CONFIG_FILE", ""), *clouds])
-        _check_syntax([os.environ.get("OS_CLIENT_SECURE_FILE", ""), *secure])
         config = loader.OpenStackConfig(
-            config_files=clouds, secure_files=secure, vendor_files=_searched("clouds-public")
+            config_files=[] if is_whole else _chosen_file("clouds", "OS_CLIENT_CONFIG_FILE"),
+            secure_files=[] if is_whole else _chosen_file("secure", "OS_CLIENT_SECURE_FILE"),
+            vendor_files=_searched("clouds-public"),
+            load_envvars=not is_whole,
         )
         region = config.get_one(**arguments)
     except Failure:
         raise
     except Exception as error:  # for a malformed file, the SDK raises whatever it trips over
+        if is_whole:
+            cause = f"the task's login is unusable ({one_line(str(error))})"
+            raise Failure(Code.BAD_CONFIG, cause, "give all of it, as nothing is added from elsewhere") from None
         raise _explain(error, config, arguments.get("cloud")) from None
     _check_certificates(region)
     offered = config.cloud_config["clouds"].get(region.name, {}).get("regions") or ()
@@ -83,11 +83,12 @@ def _searched(stem: str) -> list[str]:
     return [str(directory / f"{stem}.{suffix}") for directory in directories for suffix in ("yaml", "yml", "json")]
 
 
-def _check_syntax(candidates: list[str]) -> None:
-    """The SDK passes over a broken file and takes the next, which may describe another cloud under the same name."""
-    path = next((Path(path) for path in candidates if os.access(path, os.R_OK)), None)
-    if path is None:
-        return
+def _chosen_file(stem: str, variable: str) -> list[str]:
+    """The SDK passes over a missing or broken file, and the next may describe another cloud under the same name."""
+    chosen = os.environ.get(variable) or next(filter(os.path.exists, _searched(stem)), "")
+    if not os.access(chosen, os.R_OK):
+        return []
+    path = Path(chosen)
     try:
         (json.loads if path.suffix == ".json" else yaml.safe_load)(path.read_text())  # decoded as the SDK will
     except UnicodeError:
@@ -99,6 +100,7 @@ def _check_syntax(candidates: list[str]) -> None:
         raise Failure(
             Code.BAD_CONFIG, cause, "check the indentation, and quote values with special characters"
         ) from None
+    return [chosen]
 
 
 def _explain(error: Exception, config: loader.OpenStackConfig | None, name: str | None) -> Failure:
@@ -116,6 +118,8 @@ def _explain(error: Exception, config: loader.OpenStackConfig | None, name: str 
     if source and name == "defaults" and isinstance(error, MissingRequiredOptions):
         return Failure(Code.BAD_CONFIG, f"{source} describes no cloud", "add one under the key `clouds`")
     if not source and name != config.envvar_key and (name != "defaults" or isinstance(error, MissingRequiredOptions)):
+        if named := os.environ.get("OS_CLIENT_CONFIG_FILE"):
+            return Failure(Code.BAD_CONFIG, f"{named} can't be read", "correct OS_CLIENT_CONFIG_FILE, or unset it")
         cure = "put one beside the playbook or in ~/.config/openstack, or give `auth` with an auth_url"
         return Failure(Code.BAD_CONFIG, "no clouds.yaml was found and no login was given", cure)
     return Failure(Code.BAD_CONFIG, f"the settings of cloud {quoted(name or '')} are unusable ({one_line(str(error))})")
@@ -124,31 +128,7 @@ def _explain(error: Exception, config: loader.OpenStackConfig | None, name: str 
 def _check_certificates(region: cloud_region.CloudRegion) -> None:
     authority, client = region.get_requests_verify_args()
     for path in (authority, *(client if isinstance(client, tuple) else (client,))):
-        if isinstance(path, str) and not Path(path).exists():
+        if isinstance(path, str) and not os.access(path, os.R_OK):
             # A key's path counts as a secret, and is masked like one.
-            raise Failure(Code.BAD_CONFIG, f"the certificate or key file {path} doesn't exist", "correct its path")
-
-
-@contextmanager
-def sdk_logging(path: str | None, level: str) -> Iterator[None]:
-    """Sends the SDK's chatter to a file or nowhere, and then leaves the process as it was."""
-    try:
-        handler = logging.FileHandler(Path(path).expanduser()) if path else logging.NullHandler()
-    except OSError as error:
-        raise Failure(Code.INVALID_OPTION, f"`sdk_log_path` can't be written ({error.strerror})") from None
-    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s %(message)s"))
-    loggers = [logging.getLogger(name) for name in ("openstack", "keystoneauth")]
-    settings = [(logger.level, logger.propagate) for logger in loggers]
-    with closing(handler), warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        for logger in loggers:
-            logger.addHandler(handler)
-            logger.setLevel(level)
-            logger.propagate = False
-        try:
-            yield
-        finally:
-            for logger, (former_level, propagated) in zip(loggers, settings, strict=True):
-                logger.removeHandler(handler)
-                logger.setLevel(former_level)
-                logger.propagate = propagated
+            cause = f"the certificate or key file {quoted(path[:200])} can't be read"
+            raise Failure(Code.BAD_CONFIG, cause, "correct its path")

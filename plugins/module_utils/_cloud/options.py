@@ -5,28 +5,34 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
-from .._option_types import FLAG, PARSERS, SETTING, aliased, choice, count, mapping, option, text
+from .._option_types import FLAG, PARSERS, aliased, choice, count, mapping, option, text
 from .._options import Spec
+from .._secrets import SECRET_WORD
 
 _PATH = option("str", PARSERS["path"])
 
 
+def _name(value: Any, cure: str = "give only a name") -> str:
+    """Whatever isn't plainly a name may hold a password, and messages repeat these names."""
+    if isinstance(value, list) or re.search(rf"[][{{}}=\n]|:[ /]|({SECRET_WORD}):", name := text(value)):
+        raise ValueError(cure)
+    return name
+
+
 def _cloud(value: Any) -> str | dict[str, Any]:
-    """Whatever isn't plainly a name may hold a password."""
     if isinstance(value, dict) or (isinstance(value, str) and value.lstrip().startswith("{")):
         return mapping(value)
-    if isinstance(value, list) or not set("{}[]=\n").isdisjoint(name := text(value)) or ": " in name:
-        raise ValueError("give a cloud's name, or a mapping such as an entry of clouds.yaml")
-    return name
+    return _name(value, "give a cloud's name, or a mapping such as an entry of clouds.yaml")
 
 
 CONNECTION: Spec = {
     "cloud": option("raw", _cloud, no_log=True),
     "auth": option("dict", no_log=True),
-    "auth_type": SETTING,
-    "region_name": SETTING,
+    "auth_type": option("str", _name),
+    "region_name": option("str", _name),
     "validate_certs": aliased(FLAG, "verify"),
     "ca_cert": aliased(_PATH, "cacert"),
     "client_cert": aliased(_PATH, "cert"),

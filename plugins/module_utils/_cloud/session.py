@@ -18,6 +18,7 @@ from typing import Any, TypeVar, cast
 
 from .._clock import time_left
 from .._errors import Code, Failure, Unclear
+from .._secrets import masked, secrets_in
 from .catalog import not_in_catalog, refuse_to_guess_the_region
 from .config import load_region
 from .microversions import Offer, Service, Version
@@ -67,6 +68,19 @@ class Session:
         self._refusal: Exception | None = None
         self._stored_login: str | None = None
         self._endpoints: dict[Service, _Endpoint] = {}
+        self._region_name = self._region.get_region_name()
+        # A URL may have a password in it.
+        self._auth_url = re.sub("//[^/]*@", "//", str(self._region.auth.get("auth_url", "")))
+
+    @property
+    def place(self) -> Json:
+        """Where requests go. A login that isn't from clouds.yaml has no name, so its URL stands in."""
+        login, token = self._region.auth, getattr(self._auth, "auth_ref", None)
+        return {
+            "name": self._auth_url if self._region.name in ("defaults", "envvars") else self._region.name,
+            "region": self._region_name or None,
+            "project": token.project_name if token else login.get("project_id") or login.get("project_name"),
+        }
 
     async def send(self, request: Request) -> Reply:
         return await self._in_thread(request.service, lambda timeout: self._send(request, timeout))
@@ -95,7 +109,10 @@ class Session:
         try:
             return await asyncio.get_running_loop().run_in_executor(self._pool, call, timeout)
         except (exceptions.ClientException, SDKException, requests.RequestException) as error:
-            raise self._translate(speaker, error) from None
+            failure = self._translate(speaker, error)
+            # Keystone quotes a malformed login, which may come from clouds.yaml and not from the task.
+            failure.cause = masked(failure.cause, secrets_in({"auth": self._region.auth}))
+            raise failure from None
 
     def _send(self, request: Request, timeout: float) -> Reply:
         endpoint = self._endpoint(request.service, timeout)
@@ -153,6 +170,7 @@ class Session:
             interface = settings.get_interface(service.value)
             urls = {name: catalog.get_urls(interface=interface, region_name=name, **kind) for name in regions}
             refuse_to_guess_the_region(service, {name: found[0] for name, found in urls.items() if found})
+            self._region_name = " or ".join(sorted(name for name, found in urls.items() if found))
 
     def _log_in(self, stored: Json) -> None:
         if "login" in stored:
@@ -186,7 +204,7 @@ class Session:
             return Failure(Code.BAD_CONFIG, cause, "check the region, the interface and that the login has a project")
         if isinstance(error, exceptions.ConnectionError | exceptions.DiscoveryFailure | requests.RequestException):
             what = "didn't answer in time" if isinstance(error, exceptions.ConnectTimeout) else "can't be reached"
-            who = speaker if self.is_logged_in else f"Keystone at {self._region.auth.get('auth_url')}"
+            who = speaker if self.is_logged_in else f"Keystone at {self._auth_url}"
             unclear = Unclear(Code.CLOUD_UNAVAILABLE, f"{who} {what}")
             unclear.may_act_later = "Failed to establish a new connection" not in str(error)
             return unclear
