@@ -5,6 +5,8 @@ breaking_changes:
   - A dictionary as ``cloud``, or ``auth`` with an ``auth_url`` and no ``cloud``, is the whole login. It used to be merged over
     the default cloud of clouds.yaml or the ``OS_`` variables. To upgrade, add what it took from there, such as the password,
     ``region_name`` or ``ca_cert``. Or name that cloud in ``cloud``, and keep the differences in ``auth``.
+  - A task's ``cloud`` replaces an ``auth`` with an ``auth_url`` in ``module_defaults``, and the other way round. They used to be
+    merged. To combine the two, set both in the defaults.
   - When ``OS_CLIENT_CONFIG_FILE`` or ``OS_CLIENT_SECURE_FILE`` names a missing file, or the first file that is found can't be
     read, no other file takes its place. To upgrade, correct or unset the variable, or remove the file.
   - A local task uses Ansible's own Python if that has openstacksdk, whatever ``interpreter_python`` in ansible.cfg says. To

@@ -31,7 +31,7 @@ options:
   auth:
     description:
       - The login, such as C(auth_url), C(username), C(password), C(project_name) and their domains.
-      - With an C(auth_url) and no O(cloud), it is the whole login. Otherwise it overrides parts of the cloud's login.
+      - With an C(auth_url) and no O(cloud), it is the whole login. Otherwise it overrides parts of a named cloud's.
     type: dict
   auth_type:
     description: The kind of login, such as V(password), V(token) or V(v3applicationcredential).

@@ -52,11 +52,12 @@ def perform(
         result = refusal(operation.goal, Failure(Code.INTERNAL_ERROR, f"the collection hit {error!r}"))
         result["traceback"] = traceback.format_exc()
     if session:
-        _say_where(result, session.place)
+        say_where(result, session.place)
     return masked_result(result, secrets), masked(warnings, secrets)
 
 
-def _say_where(result: Json, place: Json) -> None:
+def say_where(result: Json, place: Json) -> None:
+    """Adds the cloud, region and project to a result, and to each failure that they may explain."""
     result["cloud"] = place
     where = ", ".join(f"{'cloud' if part == 'name' else part} {name}" for part, name in place.items() if name)
     for position, failure in enumerate(result.get("failures", ())):

@@ -39,8 +39,7 @@ class Defaults:
         given = self._without_blanks(self.task.args)
         if not self.task.module_defaults:
             return given
-        unset = CONNECTION.keys() - map(self._main_name, given)
-        given = self._over(self._of(f"stowage.openstack.{module}", unset), given)
+        given = self._over_ours(f"stowage.openstack.{module}", given)
         peers: Collection[str]
         names: Collection[str]
         if self.task._role and self.task._role.get_name().startswith("stowage.openstack."):
@@ -56,6 +55,13 @@ class Defaults:
         if any(other.get(name) != first.get(name) for other in others for name in ("cloud", "auth", "region_name")):
             raise invalid("`module_defaults` give openstack.cloud's modules different clouds", "set `stowage_cloud`")
         return first
+
+    def _over_ours(self, action: str, given: dict[str, Any]) -> dict[str, Any]:
+        unset = CONNECTION.keys() - map(self._main_name, given)
+        if all(_login(given)):  # Ansible may have put a default login beside the task's own.
+            inherited = [name for name, each in self._of(action, ("cloud", "auth")).items() if each == given[name]]
+            given = {name: each for name, each in given.items() if [name] != inherited}
+        return self._over(self._of(action, unset), given)
 
     def _of(self, action: str, names: Collection[str]) -> dict[str, Any]:
         """As Ansible merges them: the innermost entry of each key counts, and a module's beats its groups'."""

@@ -66,6 +66,8 @@ def test_whose_defaults_count(run, project, staging):
         "an alias": ({THEIRS: STAGING | {"endpoint_type": "nonsense"}}, {"interface": "public"}, staging),
         "ours win": ({THEIRS: elsewhere, OURS: {"cloud": "prod"}}, {}, project),
         "the task's name wins": ({THEIRS: prods_login}, STAGING, staging),
+        "the task's name wins over ours": ({OURS: prods_login}, STAGING, staging),
+        "the task's login wins over ours": ({OURS: {"cloud": "nowhere"}}, prods_login, project),
         "the task's login wins": ({THEIRS: elsewhere}, prods_login, project),
         "a dictionary is whole": ({THEIRS: {"region_name": "Atlantis"}}, {"cloud": staging.cloud}, staging),
     }
