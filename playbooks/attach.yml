@@ -2,20 +2,13 @@
 - name: Attach volumes to a server
   hosts: localhost
   gather_facts: false
-  become: false
-  vars:
-    ansible_become: false  # in inventory it would beat the keyword
   roles:
-    - stowage.openstack.common
+    - {role: stowage.openstack.common, _common_job: attach}
   tasks:
-    - name: Insist on being told which volumes
-      ansible.builtin.import_tasks: tasks/require_names.yml
-
     - name: Attach the volumes
       stowage.openstack.server_volume:
-        cloud: "{{ stowage_cloud }}"
-        timeout: "{{ stowage_timeout }}"
-        server: "{{ stowage_server }}"
-        attachments: "{{ stowage_names }}"
-        state: present
-      delegate_to: "{{ _common_delegate }}"
+        server: "{{ _common_host.settings.server }}"
+        attachments: "{{ _common_host.settings.names }}"
+      args: {cloud: "{{ _common_cloud }}", timeout: "{{ _common_timeout }}"}
+      delegate_to: "{{ _common_host.delegate }}"
+      vars: {ansible_become: false}

@@ -7,6 +7,8 @@
   vars_files:
     - vars/awx_settings.yml
     - vars/awx_templates.yml
+  roles:
+    - {role: stowage.openstack.common, _common_job: awx_setup, tags: always}
   # The tasks are included, not imported, so that this file loads where awx.awx isn't installed, as on Galaxy.
   tasks:
     - name: Add the credential type

@@ -2,24 +2,18 @@
 - name: Create or grow volumes
   hosts: localhost
   gather_facts: false
-  become: false
-  vars:
-    ansible_become: false  # in inventory it would beat the keyword
   roles:
-    - stowage.openstack.common
+    - {role: stowage.openstack.common, _common_job: create}
   tasks:
-    - name: Insist on being told which volumes
-      ansible.builtin.import_tasks: tasks/require_names.yml
-
     - name: Create or grow the volumes
       stowage.openstack.volume:
-        cloud: "{{ stowage_cloud }}"
-        timeout: "{{ stowage_timeout }}"
-        volumes: "{{ stowage_names }}"
-        size: "{{ stowage_size | default(omit) }}"
-        volume_type: "{{ stowage_volume_type | default(omit) }}"
-        description: "{{ stowage_description | default(omit) }}"
-      delegate_to: "{{ _common_delegate }}"
+        volumes: "{{ _common_host.settings.names }}"
+        size: "{{ _common_host.settings.size | default(omit) }}"
+        volume_type: "{{ _common_host.settings.volume_type | default(omit) }}"
+        description: "{{ _common_host.settings.description | default(omit) }}"
+      args: {cloud: "{{ _common_cloud }}", timeout: "{{ _common_timeout }}"}
+      delegate_to: "{{ _common_host.delegate }}"
+      vars: {ansible_become: false}
       register: _created
 
     - name: Hand the ids to later jobs

@@ -1,6 +1,9 @@
 ---
+- name: Check stowage_hosts
+  ansible.builtin.import_playbook: plays/check_hosts.yml
+
 - name: Bring volumes from another server to this host
-  hosts: "{{ stowage_hosts | default('', true) | trim or 'all' }}"
+  hosts: "{{ [stowage_hosts | default('', true)] | flatten | join(',') | trim or 'all' }}"
   gather_facts: false
   roles:
     - stowage.openstack.move

@@ -6,5 +6,5 @@
     - role: stowage.openstack.cleanup
       vars:
         # Not stowage_cleanup_report_only, which an extra variable meant for a later job would override.
-        _cleanup_never_acts: true
+        _cleanup_job: orphan_report
         _cleanup_home: "{{ '.' | realpath }}"

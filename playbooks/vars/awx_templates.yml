@@ -146,7 +146,7 @@ _awx_templates:
     is_simultaneous: true
     extra_vars: {stowage_cleanup_report_dir: ""}
     survey:
-      - <<: *text
+      - <<: *required_text
         default: "**"  # ansible-core 2.19 can't parse a lone * as AWX writes it
         variable: stowage_cleanup_name_pattern
         question_name: Names

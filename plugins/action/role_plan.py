@@ -5,12 +5,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from ansible.plugins.action import ActionBase
 
-from ..module_utils._guest.errors import GuestError
-from ..plugin_utils._roles.steps import work_out
+from ..module_utils._engine.report import refusal
+from ..module_utils._errors import Failure
+from ..plugin_utils._roles.cleanup import list_orphans
+from ..plugin_utils._roles.host import describe
+from ..plugin_utils._roles.move import plan_move
+from ..plugin_utils._roles.play import Play
+from ..plugin_utils._roles.provision import plan_provision
+from ..plugin_utils._roles.release import check_detach, plan_release
+from ..plugin_utils._roles.snapshot import plan_snapshot
 
 
 class ActionModule(ActionBase):
@@ -18,9 +27,20 @@ class ActionModule(ActionBase):
 
     def run(self, tmp: str | None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         result: dict[str, Any] = super().run(tmp, task_vars)
+        is_check = bool(self._task.check_mode)  # the variable ansible_check_mode misses the keyword check_mode
+        steps: dict[str, Callable[..., Mapping[str, Any]]] = {
+            "describe": partial(describe, play=Play(self._task, self._templar, task_vars or {})),
+            "provision": plan_provision,
+            "release": plan_release,
+            "move": plan_move,
+            "snapshot": plan_snapshot,
+            "detach": check_detach,
+            "list_orphans": partial(list_orphans, is_check=is_check),
+        }
+        step, given = self._task.args["step"], self._task.args["given"]
         try:
-            plan = work_out(self._task.args["step"], **self._task.args["given"])
-        except GuestError as error:
-            return result | {"failed": True, "msg": str(error), "failures": [{"code": error.code, "msg": str(error)}]}
-        # The variable ansible_check_mode misses the keyword check_mode.
-        return {**result, **plan, "is_check": bool(self._task.check_mode)}
+            # Before ansible-core 2.19, a template turns null into empty text.
+            plan = steps[step](**{name: None if value == "" else value for name, value in given.items()})
+        except Failure as failure:
+            return result | refusal("start" if step == "describe" else step, failure)
+        return {**result, **plan, "is_check": is_check}

@@ -27,9 +27,9 @@ options:
     description: What to work out.
     type: str
     required: true
-    choices: [describe, provision, release, move, snapshot]
+    choices: [describe, provision, release, move, snapshot, detach, list_orphans]
   given:
-    description: What the step works from. For V(describe), the host's variables.
+    description: What the step works from. For V(describe), the role or playbook whose variables it reads.
     type: dict
     required: true
 """
@@ -38,8 +38,9 @@ EXAMPLES = r"""
 - name: See how the roles read an entry
   stowage.openstack.role_plan:
     step: describe
-    given:
-      variables: {name: db1, volumes: [{name: db1-data, size: 1, mount: /srv}]}
+    given: {job: provision}
+  vars:
+    stowage_volumes: [{name: db1-data, size: 1, mount: /srv}]
 """
 
 RETURN = r"""

@@ -8,6 +8,7 @@ from functools import partial
 import pytest
 import yaml
 
+from ansible_collections.stowage.openstack.plugins.plugin_utils._roles.variables import VARIABLES
 from tests.ansible_run import ROOT, run_playbook
 from tests.integration.client import at_once
 from tests.integration.states import attach_to_deleted_server, copies, held_by, records
@@ -101,14 +102,10 @@ def test_setup_makes_everything_through_the_real_modules(project):
 @pytest.mark.parametrize("name", [name for name, template in TEMPLATES.items() if "survey" in template] + ["workflow"])
 def test_surveys_follow_awxs_rules_and_ask_for_real_variables(name):
     survey = APPROVAL_SURVEY if name == "workflow" else TEMPLATES[name]["survey"]
-    playbook = ROOT / f"playbooks/{'cleanup' if name == 'workflow' else TEMPLATES[name]['playbook']}.yml"
-    (play,) = yaml.safe_load(playbook.read_text())
-    role = play["roles"][0]
-    role = (role if isinstance(role, str) else role["role"]).rpartition(".")[2]
-    known = playbook.read_text() + (ROOT / f"roles/{role}/meta/argument_specs.yml").read_text()
+    known = VARIABLES["cleanup" if name == "workflow" else TEMPLATES[name]["playbook"]] | VARIABLES["hosts"]
     assert len({question["variable"] for question in survey}) == len(survey)
     for question in survey:
-        assert re.search(rf"\b{question['variable']}\b", known)
+        assert question["variable"].removeprefix("stowage_") in known
         assert question["question_name"]
         assert isinstance(question["required"], bool)
         assert question["type"] in ("text", "textarea", "integer", "multiplechoice", "multiselect")
@@ -127,8 +124,11 @@ def test_one_off_jobs_create_attach_and_detach(awx, project):
     assert [(each["name"], each["size"]) for each in map(project.show_volume, ids)] == [("data", 2), ("{{ 6 * 7 }}", 2)]
     awx.launch("attach", stowage_server="db1 ", stowage_names=typed)
     assert [held_by(project, volume) for volume in ids] == [{server}, {server}]
-    assert "Set stowage_names" in awx.launch("detach", stowage_server="db1", stowage_names=" ,\n", ok=False).output
-    awx.launch("detach", stowage_server="db1", stowage_names="data")
+    detach = partial(awx.launch, "detach", stowage_server="db1")
+    assert "`stowage_names` is not set" in detach(stowage_names=" ,\n", ok=False).output
+    assert "the server holds: " in detach(stowage_names="data,dta", ok=False).output
+    assert [held_by(project, volume) for volume in ids] == [{server}, {server}]
+    detach(stowage_names="data")
     assert [held_by(project, volume) for volume in ids] == [set(), {server}]
 
 
@@ -230,11 +230,11 @@ def test_blank_answers_and_missing_artifacts_widen_no_deletion(awx, project):
     )
     blanks = dict.fromkeys(everything, "")
     blank_scope, blank_rest, no_artifacts = at_once(
-        partial(awx.run, "report orphans", everything | {"stowage_cleanup_name_pattern": ""}),
+        partial(awx.run, "report orphans", everything | {"stowage_cleanup_name_pattern": ""}, ok=False),
         partial(awx.run, "report orphans", blanks | {"stowage_cleanup_name_pattern": "**"}),
         partial(awx.run, "delete approved orphans", everything),
     )
-    assert blank_scope.artifacts["stowage_orphan_ids"] == []
+    assert "`stowage_cleanup_name_pattern` is blank" in blank_scope.output
     assert listing(blank_rest) == {"To delete": {failed}, "Not proposed, because of their kind or max_count": {data}}
     assert not no_artifacts.changed
     assert project.writes == []

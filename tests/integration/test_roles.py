@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.ansible_run import run_playbook
+from tests.ansible_run import play, run_playbook
 
 SHARED = {"name": "quorum", "size": 1, "volume_type": "multiattach"}
 MOUNTED = {"name": "data", "size": 1, "mount": "/srv/data"}
@@ -24,7 +24,7 @@ def role(project, logins):
     # Were the cloud's tasks to use become, this would fail them.
     everywhere = {"ansible_ssh_executable": str(ssh), "ansible_become": True, "ansible_become_exe": "/bin/false"}
 
-    def run(name, inventory, /, ok=True, check=False, **variables):
+    def run(name, inventory, /, ok=True, check=False, args=(), **variables):
         hosts = {
             host: given if isinstance(given, dict) else {"stowage_volumes": given} for host, given in inventory.items()
         }
@@ -36,6 +36,7 @@ def role(project, logins):
             extra_vars={f"stowage_{key}": value for key, value in variables.items()},
             ok=ok,
             check=check,
+            args=args,
         )
 
     return run
@@ -94,8 +95,8 @@ def test_provision_refuses_each_hosts_mistake_before_any_write(project, role):
     }
     messages = {task["host"]: task["result"]["msg"] for task in role("provision", inventory, ok=False).failed}
     assert 'no server "no-server"' in messages["no-server"]
-    assert messages["typo"].startswith("An entry of stowage_volumes has no option mountpoint;")
-    assert "quorum is multiattach" in messages["shared"]
+    assert messages["typo"].endswith("there is no option `mountpoint`; the nearest is `mount`.")
+    assert '"quorum" is multiattach' in messages["shared"]
     assert not project.writes
 
 
@@ -111,7 +112,7 @@ def test_release_acts_on_the_names_given_and_deletes_only_when_told(project, rol
     project.volume("unlisted")
     inventory = {"db1": ["a", "b"], "db2": ["c"]}
 
-    assert "stowage_only names" in role("release", inventory, only=" ", ok=False).output
+    assert "`stowage_only` is not set" in role("release", inventory, only=" ", ok=False).output
     assert len(role("release", inventory, only="a", release_delete="yes", check=True).changed) == 2
     assert not project.writes
 
@@ -200,3 +201,120 @@ def test_snapshot_keeps_each_schedule_and_copies_a_shared_volume_once(project, r
     assert first[data] not in {snapshot["id"] for snapshot in snapshots}
     assert listed(project, "backups") == [backup]
     assert not logins.read_text()
+
+
+def messages_of(finished):
+    return {task["result"]["msg"] for task in finished.failed}
+
+
+def test_an_entry_with_an_id_is_bound_and_renamed_and_never_created(project, role):
+    db1, _ = project.servers("db1", "db2")
+    first, second = project.volume("twin"), project.volume("twin")
+    gone = {"id": "00000000-0000-4000-8000-000000000000", "name": "gone", "size": 1}
+    inventory = {"db1": [{"id": first, "name": "data"}, {"id": second.upper()}], "db2": [gone]}
+    finished = role("provision", inventory, ok=False)
+    assert [(task["host"], task["result"]["failures"][0]["code"]) for task in finished.failed] == [("db2", "not_found")]
+    assert finished.result("Set stowage_devices")["ansible_facts"]["stowage_devices"].keys() == {"data", second}
+    assert holders(project) == {"data": {db1}, "twin": {db1}}
+
+    role("release", inventory, only=second, release_delete=True)
+    assert holders(project) == {"data": {db1}}
+
+
+def test_the_roles_work_when_ansible_masks_part_of_a_name(project, role, logins):
+    password = project.cloud["auth"]["password"]
+    old, new = project.servers(f"{password}-old", "new")
+    entry = {"name": f"{password}-data", "size": 1, "snapshot": {"series": "nightly"}}
+    inventory = {"old": {"stowage_server": f"{password}-old", "stowage_volumes": [entry]}}
+    given = {"cloud": project.cloud, "only": entry["name"]}
+
+    role("provision", inventory, **given)
+    assert holders(project) == {entry["name"]: {old}}
+    frozen = role("snapshot", inventory, volume_defaults={"freeze": True}, ok=False, **given)
+    assert [task["task"] for task in frozen.failed] == ["Freeze the filesystems"]  # no host can be reached
+    role("move", inventory | {"new": [entry]}, move_from="old", **given)
+    assert holders(project) == {entry["name"]: {new}}
+    role("release", {"new": [entry]}, **given)
+    assert holders(project) == {entry["name"]: set()}
+
+
+@pytest.mark.parametrize(
+    ("name", "variables", "told"),
+    [
+        ("provision", {"host": "db1"}, "no variable `stowage_host`; the nearest is `stowage_hosts`"),
+        ("provision", {"hosts": "db11"}, "no host or group; the nearest is `db1`"),
+        ("provision", {"hosts": "all:!db22"}, "no host or group; the nearest is `db2`"),
+        ("provision", {"hosts": "db11", "args": ["--limit", "db2"]}, "no host or group"),
+        ("provision", {"only": "data,logg"}, "no host of the play lists in `stowage_volumes`; the nearest is `log`"),
+        ("release", {"only": "data,logg"}, "and there is no such volume"),
+        ("release", {"only": "log", "hosts": "db1"}, "another server holds it"),
+        ("move", {"only": "log", "move_from": "db2"}, "no host of the play but the source"),
+        ("snapshot", {"snapshot_series": "nigthly"}, "the nearest is `nightly`"),
+        ("snapshot", {"only": "log"}, "`backup` is text, which names a source"),
+        ("provision", {"volumes": ["new"], "check": True}, 'no volume "new"; check the name, or give a `size`'),
+        ("awx_setup", {"awx_slice": 2}, "the nearest is `stowage_awx_slices`"),
+    ],
+)
+def test_a_typing_mistake_fails_in_one_sentence_before_any_write(project, role, name, variables, told):
+    db1, db2 = project.servers("db1", "db2")
+    attached(project, "data", db1), attached(project, "log", db2)
+    inventory = {
+        "db1": [{"name": "data", "size": 2, "snapshot": {"series": "nightly"}}],
+        "db2": [{"name": "log", "size": 2, "backup": "nightly"}],
+    }
+    (message,) = messages_of(role(name, inventory, ok=False, **variables))
+    assert told in message
+    assert not project.writes
+
+
+def test_a_mistyped_role_parameter_gets_our_message_and_shows_no_secret(project):
+    mistakes = [
+        {"stowage_cleanup_whole_project": True, "stowage_cleanup_minage": "90d"},
+        {"stowage_cloud": [{"auth": {"password": "{{ 'hun' ~ 'ter2' }}"}}]},
+        {"stowage_cloud": {"auth": {"password": "{{ 'hun' ~ 'ter2' }}", "username": "{{ undefined }}"}}},
+    ]
+    told = []
+    for mistake in mistakes:
+        playbook = play(roles=[{"role": "stowage.openstack.cleanup", **mistake}])
+        finished = run_playbook(project, playbook, args=["-vvv"], ok=False)
+        assert "hunter2" not in finished.output
+        told += messages_of(finished)
+    assert told[0].endswith("the nearest is `stowage_cleanup_min_age`.")
+    assert all(message.startswith("Can't start: `stowage_cloud` can't be") for message in told[1:])
+    assert not project.calls
+
+
+@pytest.mark.parametrize(
+    ("keywords", "args"), [({"serial": 1}, []), ({"strategy": "host_pinned"}, ["--limit", "db1,db2"])]
+)
+def test_a_name_that_only_some_hosts_list_is_no_mistake(project, keywords, args):
+    project.servers("db1", "db2", "db3")
+    variables = {
+        "stowage_volumes": [{"name": "{{ inventory_hostname }}-data", "size": 1, "volume_type": "{{ omit }}"}],
+        "stowage_only": "db2-data,db3-data",
+        "stowage_cleanup_grace": "{{ another_role_would_define_this }}",
+    }
+    playbook = play(hosts="all", vars=variables, roles=["stowage.openstack.provision"], **keywords)
+    finished = run_playbook(project, playbook, inventory="all: {hosts: {db1: {}, db2: {}, db3: {}}}", args=args)
+    assert holders(project).keys() == ({"db2-data"} if args else {"db2-data", "db3-data"})
+    assert "mistyped" not in finished.output
+
+
+def test_a_slice_of_an_awx_job_may_lack_the_hosts_and_the_names(project, role):
+    sliced = ["-e", "awx_job_template_name=release awx_workflow_job_name=release"]
+    project.server("db1")
+    assert not role("release", {"db1": ["data"]}, hosts="db1,db2", only="log", args=sliced).changed
+
+
+@pytest.mark.parametrize("group", ["stowage.openstack.all"])
+def test_module_defaults_apply_inside_the_roles_unless_a_variable_is_set(project, group):
+    server = project.server("localhost")
+    variables = {"stowage_volumes": [{"name": "data", "size": 1}], "stowage_cleanup_report_only": True}
+    playbook = play(
+        roles=["stowage.openstack.provision", "stowage.openstack.cleanup"],
+        vars=variables | {"stowage_cloud": " "},
+        module_defaults={f"group/{group}": {"cloud": project.cloud}},
+    )
+    run_playbook(project, playbook, env={"OS_CLOUD": "another"})
+    assert holders(project) == {"data": {server}}
+    assert "elsewhere" in run_playbook(project, playbook, extra_vars={"stowage_cloud": "elsewhere"}, ok=False).output

@@ -1,24 +1,26 @@
 # Copyright (c) The stowage.openstack maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Reading the cloud modules' results."""
+"""Reading the cloud modules' results. Ansible may have masked a name in them, so volumes go by position and id."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...module_utils._guest.options import invalid
-from .description import Json
+from ...module_utils._errors import Code, Failure, listed, quoted
+from .variables import Json
 
 
-def named(name_or_id: str, volumes: Sequence[Json]) -> list[Json]:
-    return [volume for volume in volumes if volume["name"] == name_or_id or volume["id"] == name_or_id.lower()]
+def matches_in(found: Json) -> list[list[Json]]:
+    """From a result of `volume_info`, the volumes that each name or id found. A skipped task found nothing."""
+    by_id = {volume["id"]: volume for volume in found.get("volumes", ())}
+    return [[by_id[volume_id] for volume_id in ids] for ids in found.get("matches", ())]
 
 
 def only_one(name: str, matches: Sequence[Json]) -> Json | None:
     if len(matches) > 1:
-        ids = ", ".join(volume["id"] for volume in matches)
-        raise invalid(f"More than one volume is named {name} ({ids}); rename the others, or give its id.")
+        cause = f"more than one volume is named {quoted(name)} ({listed(volume['id'] for volume in matches)})"
+        raise Failure(Code.AMBIGUOUS_NAME, cause, "give the `id` of the one that you mean")
     return matches[0] if matches else None
 
 

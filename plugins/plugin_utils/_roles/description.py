@@ -1,34 +1,49 @@
 # Copyright (c) The stowage.openstack maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""A host's variables, checked and split between the modules that the roles call."""
+"""A host's entries, checked against the modules' own specs and split between those modules."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any, TypedDict
 
-from ...module_utils._errors import Failure
-from ...module_utils._guest.errors import GuestError
-from ...module_utils._guest.options import MOUNT_KEYS, check_keys, flag, invalid, is_unset, mount_wish, text
-from ...module_utils._operations.volume.wish import ENTRY
-from ...module_utils._option_types import SETTING, many
-from ...module_utils._options import Validator, suboptions
+from ...module_utils._errors import Failure, invalid, quoted
+from ...module_utils._guest.wish import MOUNT
+from ...module_utils._operations.attachment.main import ATTACHMENT, DEVICE
+from ...module_utils._operations.copies.wish import BACKUP_OPTIONS, SNAPSHOT_OPTIONS
+from ...module_utils._operations.volume.wish import ENTRY, wish_from
+from ...module_utils._option_types import FLAG, SELECTOR, SETTING, Option, option
+from ...module_utils._options import Spec, Validator, merged, refuse_repeats, suboptions
+from ...module_utils._text import refuse_unstorable
+from .variables import Json, tidied
 
-Json = dict[str, Any]
-ITEM = ENTRY["options"]
 
-_ALIASES = {alias: name for name, option in ITEM.items() for alias in option.get("aliases", ())}
-_VOLUME_KEYS = ITEM.keys() - {"state"}
-_ATTACHMENT_KEYS = {"tag", "device", "delete_on_termination"}
-_KEYS = _VOLUME_KEYS | _ATTACHMENT_KEYS | MOUNT_KEYS | {"mount_shared", "find_disk", "freeze"}
-_SCHEDULE_KEYS = {"series", "keep", "keep_within", "description", "metadata", "taken_by", "source"}
-_COPY_KEYS = {"snapshot": _SCHEDULE_KEYS, "backup": _SCHEDULE_KEYS | {"is_incremental", "full_every"}}
+def _without(spec: Spec, *names: str) -> Spec:
+    return {name: each for name, each in spec.items() if name not in names}
+
+
+def _schedule_spec(options: Spec) -> Option:
+    own = {"taken_by": SETTING, "source": SELECTOR}
+    return suboptions(_without(options, "state", "name", "volume", "force", "snapshot") | own)
+
+
+SCHEDULES = {"snapshot": _schedule_spec(SNAPSHOT_OPTIONS), "backup": _schedule_spec(BACKUP_OPTIONS)}
+_VOLUME = _without(ENTRY["options"], "state")
+_ATTACHMENT = ATTACHMENT | {"device": DEVICE}
+KEYS: Spec = {
+    **_VOLUME,
+    **_ATTACHMENT,
+    **MOUNT,
+    **dict.fromkeys(("mount_shared", "find_disk", "freeze"), FLAG),
+    **{kind: _VOLUME[kind] | option("raw", blank="error") for kind in SCHEDULES},  # a source, a schedule or false
+}
+_DEFAULTS = suboptions(_without(KEYS, "name", "id"))
 
 
 class Entry(TypedDict):
-    name: str
+    name: str  # its id, if it has no name
+    reference: str  # the id or name that finds the volume
     volume: Json
     attachment: Json
     mount: Json | None
@@ -37,127 +52,87 @@ class Entry(TypedDict):
     allows_login: bool
     freeze: bool
     schedules: dict[str, Json]  # by kind: snapshot, backup
+    text_sources: list[str]  # the kinds that have plain text and no schedule, which may be a schedule mistyped
 
 
-class Host(TypedDict):
-    name: str
-    server: str
-    only: list[str]
-    entries: list[Entry]  # those that `only` selects
+def entries_from(settings: Json) -> list[Entry]:
+    defaults = tidied(_DEFAULTS, settings.get("volume_defaults", {}), "stowage_volume_defaults")
+    entries = []
+    for place, listed in enumerate(settings.get("volumes", ()), 1):
+        own = listed if isinstance(listed, dict) else {"name": listed}
+        try:
+            entries.append(_entry(Validator().tidy(suboptions(KEYS), own), defaults))
+        except Failure as failure:
+            name = own.get("name") or own.get("id")
+            label = f"the entry {quoted(name[:60])}" if isinstance(name, str) else f"entry {place}"
+            raise invalid(f"in {label} of `stowage_volumes`, {failure.cause}", failure.cure) from None
+    refuse_repeats(f"volume {quoted(name)}" for entry in entries for name in names_of([entry]))
+    refuse_repeats(f"the mount {quoted(entry['mount']['mount'])}" for entry in entries if entry["mount"])
+    return entries
 
 
-def describe_host(variables: Mapping[str, Any], needs_only: bool = False) -> Host:
-    """`variables` has the host's `name`, and its `server`, `openstack`, `volumes`, `defaults` and `only`."""
-    listed = variables.get("volumes")
-    listed = [] if is_unset(listed) else listed
-    if not isinstance(listed, list):
-        raise invalid("stowage_volumes must be a list, with a mapping such as {name: data, size: 10} for each volume.")
-    defaults = _given(variables.get("defaults"), "stowage_volume_defaults")
-    entries = [_entry(each, defaults) for each in listed if not is_unset(each)]
-    _refuse_repeats((entry["name"] for entry in entries), "name")
-    _refuse_repeats((mount_wish(entry["mount"]).path for entry in entries if entry["mount"]), "mount")
-    only = _names(variables.get("only"))
-    if needs_only and not only:
-        raise invalid("This role acts only on the volumes that stowage_only names; set it.")
+def selected(entries: Iterable[Entry], only: Iterable[str]) -> list[Entry]:
     chosen = set(only)
-    return Host(
-        name=variables["name"],
-        server=server_of(variables),
-        only=only,
-        entries=[entry for entry in entries if entry["name"] in chosen or not only],
-    )
+    return [entry for entry in entries if not chosen or chosen & names_of([entry])]
 
 
-def server_of(variables: Mapping[str, Any]) -> str:
-    from_plugin = variables.get("openstack")
-    plugin_id = from_plugin.get("id") if isinstance(from_plugin, Mapping) else None
-    return text(variables.get("server"), "stowage_server") or str(plugin_id or variables["name"])
+def names_of(entries: Iterable[Entry]) -> set[str]:
+    """An entry that has both a name and an id answers to either."""
+    return {name for entry in entries for name in (entry["name"], entry["reference"])}
 
 
-def _names(value: object) -> list[str]:
-    spec = suboptions({"stowage_only": many(SETTING)})
-    try:
-        names = Validator().tidy(spec, {"stowage_only": value}).get("stowage_only", [])
-    except Failure as failure:
-        raise invalid(f"{failure.cause}; {failure.cure}.") from None
-    return list(dict.fromkeys(name for each in names if (name := text(each, "stowage_only"))))
-
-
-def _refuse_repeats(values: Iterable[str], key: str) -> None:
-    if repeated := [value for value, count in Counter(values).items() if count > 1]:
-        raise invalid(f"stowage_volumes has the {key} {repeated[0]} twice; give each entry its own.")
-
-
-def _given(value: object, where: str) -> Json:
-    """The options that are set, by their main names."""
-    if is_unset(value):
-        return {}
-    if not isinstance(value, Mapping):
-        raise invalid(f"{where} must be a mapping, not {value!r}.")
-    given: Json = {_ALIASES.get(key, str(key)): each for key, each in value.items()}
-    check_keys(given, _KEYS, where)
-    return {key: each for key, each in given.items() if not is_unset(each)}
-
-
-def _entry(listed: object, defaults: Json) -> Entry:
-    own = _given({"name": listed} if isinstance(listed, str) else listed, "An entry of stowage_volumes")
-    name = text(own.get("name"), "The name in an entry of stowage_volumes")
-    if name is None:
-        raise invalid("An entry of stowage_volumes has no name; give each one.")
-    try:
-        return _split(name, own, defaults)
-    except GuestError as error:
-        raise invalid(f"In the entry {name} of stowage_volumes, {error}") from None
-
-
-def _split(name: str, own: Json, defaults: Json) -> Entry:
-    merged = defaults | own | {"name": name}
-    if all(isinstance(layer.get("metadata"), Mapping) for layer in (defaults, own)):
-        merged["metadata"] = {**defaults["metadata"], **own["metadata"]}
+def _entry(own: Json, defaults: Json) -> Entry:
+    if own.keys().isdisjoint({"name", "id"}):
+        raise invalid("`name` or `id` is missing", "give each entry one")
+    given = merged(defaults, own)
+    texts = [kind for kind in SCHEDULES if isinstance(given.get(kind), str)]
     schedules = {}
-    for kind in _COPY_KEYS:
+    for kind in SCHEDULES:
         schedule = _schedule(kind, defaults.get(kind), own.get(kind))
-        merged[kind] = schedule.pop("source", None)
+        given[kind] = schedule.pop("source", None)
         if schedule:
             schedules[kind] = schedule
-
-    mount = None
-    if "mount" in merged:
-        mount = {key: value for key, value in merged.items() if key in MOUNT_KEYS}
-        mount_wish(mount)
-    elif stray := sorted(own.keys() & MOUNT_KEYS):
-        raise invalid(f"{stray[0]} needs a mount; add one, or leave {stray[0]} out to keep the volume raw.")
-    if all(flag(merged.get(key), key) for key in ("is_protected", "delete_on_termination")):
-        raise invalid(
-            "is_protected and delete_on_termination exclude each other, as Nova ignores protection; keep one."
-        )
-    needs_login = mount is not None or flag(merged.get("find_disk"), "find_disk")
+    volume = Validator().tidy(ENTRY, _part(given, _VOLUME))
+    reference = wish_from(dict.fromkeys(_VOLUME) | volume).name
+    if "mount" not in given and (stray := own.keys() & MOUNT):
+        raise invalid(f"`{min(stray)}` needs a `mount`", "add one, or leave the key out to keep the volume raw")
+    if given.get("is_protected") and given.get("delete_on_termination"):
+        cause = "`is_protected` and `delete_on_termination` exclude each other, as Nova ignores protection"
+        raise invalid(cause, "keep one of them")
+    needs_login = "mount" in given or given.get("find_disk", False)
     return Entry(
-        name=name,
-        volume={key: value for key, value in merged.items() if key in _VOLUME_KEYS and value is not None},
-        attachment={key: value for key, value in merged.items() if key in _ATTACHMENT_KEYS},
-        mount=mount,
-        mount_shared=flag(merged.get("mount_shared"), "mount_shared"),
+        name=volume.get("name", reference),
+        reference=reference,
+        volume=volume,
+        attachment=_part(given, _ATTACHMENT),
+        mount=_part(given, MOUNT) if "mount" in given else None,
+        mount_shared=given.get("mount_shared", False),
         needs_login=needs_login,
-        allows_login=needs_login or flag(merged.get("find_disk"), "find_disk", default=True),
-        freeze=flag(merged.get("freeze"), "freeze", default=needs_login),
+        allows_login=needs_login or given.get("find_disk", True),
+        freeze=given.get("freeze", needs_login),
         schedules=schedules,
+        text_sources=[kind for kind in texts if kind not in schedules],
     )
 
 
-def _schedule(kind: str, *layers: object) -> Json:
+def _part(given: Json, spec: Spec) -> Json:
+    return {key: value for key, value in given.items() if key in spec}
+
+
+def _schedule(kind: str, *layers: Any) -> Json:
     """Text names the volume's source, a mapping is a schedule, and false drops the defaults."""
     schedule: Json = {}
     for layer in layers:
-        if isinstance(layer, Mapping):
-            check_keys(layer, _COPY_KEYS[kind], kind)
-            schedule |= {key: value for key, value in layer.items() if not is_unset(value)}
+        if isinstance(layer, dict):
+            schedule |= tidied(SCHEDULES[kind], layer, kind)
         elif layer is False:
             schedule = {}
+        elif layer is True:
+            raise invalid(f"`{kind}` can't be true", "give a schedule, such as {series: nightly, keep: 7}")
         elif layer is not None:
-            schedule["source"] = text(layer, kind)
-    if schedule.keys() - {"source"}:
-        schedule["series"] = text(schedule.get("series"), "series")
-        if schedule["series"] is None:
-            raise invalid(f"{kind} needs a series, such as nightly.")
+            schedule["source"] = tidied(SELECTOR, layer, kind)
+    if schedule.keys() - {"source"} and "series" not in schedule:
+        raise invalid(f"`{kind}.series` is missing", "name the series, such as nightly")
+    if kind == "backup":  # the module would refuse it only after the snapshot is taken
+        refuse_unstorable(schedule)
     return schedule

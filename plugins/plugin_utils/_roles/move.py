@@ -5,76 +5,63 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
-from ...module_utils._guest.options import flag, invalid
-from .cloud import named, only_one
-from .description import Entry, Host, Json, server_of
+from ...module_utils._errors import Code, Failure, quoted
+from ...module_utils._operations.lookup import not_found
+from .cloud import matches_in, only_one
+from .description import Entry
+from .host import Host
 from .provision import mount_request
 from .release import plan_detach
+from .variables import Json
 
 
-def plan_move(
-    host: Host,
-    server: Json | None,
-    volumes: Sequence[Json],
-    holders: Sequence[Json],
-    source: Mapping[str, Any],
-    stop_source: object,
-) -> Json:
-    """`holders` are the servers that hold the volumes and still exist. `server` is None only in check mode."""
+def plan_move(host: Host, server: Json | None, found: Json, source: Json | None, others: Sequence[Json]) -> Json:
+    """`others` are the other servers that hold the volumes and still exist. `server` is None only in check mode."""
     needs_login = server is not None and any(entry["needs_login"] for entry in host["entries"])
     if server:
         _check_destination(server, needs_login)
-    others = {holder["id"]: holder for holder in holders if not server or holder["id"] != server["id"]}
-    origin = _origin(source, others)
+    bystanders = {other["id"]: other for other in others}
     held: dict[str, Entry | None] = {}
     attachments, mounts = [], []
-    for entry in host["entries"]:
-        volume = only_one(entry["name"], named(entry["name"], volumes))
+    for entry, matches in zip(host["entries"], matches_in(found), strict=True):
+        volume = only_one(entry["name"], matches)
         if volume is None:
-            raise invalid(f"There is no volume {entry['name']} to move; the role provision makes new ones.")
+            raise not_found("volume", entry["reference"], "check the name, since only `provision` makes new volumes")
         if entry["mount"]:
             mounts.append(mount_request(entry, volume))
         for holder in volume["holders"]:
             if server and holder == server["id"]:
                 continue
-            if origin and holder == origin["id"]:
+            if source and holder == source["id"]:
                 held[volume["id"]] = entry
-            elif holder in others:
-                _check_bystander(entry, volume, others[holder])
+            elif holder in bystanders:
+                _check_bystander(entry, volume, bystanders[holder])
                 continue
             attachments.append({"server": holder, "volume": volume["id"]})
-    may_stop = flag(stop_source, "stowage_move_stop_source")
+    login, may_stop = host["settings"].get("move_from", host["name"]), host["settings"].get("move_stop_source", False)
     return {
         "needs_login": needs_login,
         "mounts": mounts,
-        "detach": plan_detach(source["name"] or host["name"], origin, held, attachments, may_stop),
+        "detach": plan_detach(login, source, held, attachments, may_stop),
     }
 
 
 def _check_destination(server: Json, needs_login: bool) -> None:
+    label = f"server {quoted(server['name'])}"
     if server["is_locked"]:
-        raise invalid(f"Server {server['name']} is locked, so it can't take a volume; unlock it first.")
+        raise Failure(Code.SERVER_LOCKED, f"{label} is locked, so it can't take a volume")
     if server["status"] not in (("ACTIVE",) if needs_login else ("ACTIVE", "SHUTOFF")):
-        raise invalid(f"Server {server['name']} is {server['status']}, so it can't take a volume; make it active.")
-
-
-def _origin(source: Mapping[str, Any], others: Mapping[str, Json]) -> Json | None:
-    if not source["name"]:
-        return None
-    wanted = server_of(source)
-    matches = [server for server in others.values() if server["name"] == wanted or server["id"] == wanted.lower()]
-    if len(matches) > 1:
-        raise invalid(f"More than one server is named {wanted}; set that host's stowage_server to its id.")
-    return matches[0] if matches else None
+        raise Failure(
+            Code.NEEDS_A_PERSON, f"{label} is {server['status']}, so it can't take a volume", "make it active"
+        )
 
 
 def _check_bystander(entry: Entry, volume: Json, holder: Json) -> None:
     """Only a shared volume that stays raw here may stay with a server that isn't the source."""
-    server = f"server {holder['name']} ({holder['id']})"
+    cause = f"volume {quoted(entry['name'])} is held by server {quoted(holder['name'])} ({holder['id']})"
     if not volume["is_multiattach"]:
-        raise invalid(f"Volume {entry['name']} is held by {server}; to take it, set stowage_move_from to that host.")
+        raise Failure(Code.HELD_ELSEWHERE, cause, "to take it, set stowage_move_from to that host")
     if entry["mount"]:
-        raise invalid(f"Volume {entry['name']} is also held by {server}, which may have it mounted; release it there.")
+        raise Failure(Code.HELD_ELSEWHERE, f"{cause}, which may have it mounted", "release it there")

@@ -6,15 +6,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
+from ...module_utils._errors import invalid, quoted
 from ...module_utils._guest.discovery import describe_device
-from ...module_utils._guest.options import invalid
-from .description import Entry, Host, Json
+from ...module_utils._operations.lookup import not_found
+from .description import Entry
+from .host import Host
+from .variables import Json
 
 
-def plan_provision(host: Host, volumes: Sequence[Json]) -> Json:
-    """`volumes` are in the order of the host's entries."""
-    pairs = list(zip(host["entries"], volumes, strict=True))
+def plan_provision(host: Host, volumes: Sequence[Json | None]) -> Json:
+    """`volumes` are in the order of the host's entries. Check mode leaves out one that it can't find or create."""
+    pairs = []
+    for entry, volume in zip_longest(host["entries"], volumes):
+        if volume is None:
+            raise not_found("volume", entry["name"], "check the name, or give a `size` or a source to create it")
+        pairs.append((entry, volume))
     return {
         # In check mode a new volume has no id yet.
         "attachments": [entry["attachment"] | {"volume": volume["id"] or entry["name"]} for entry, volume in pairs],
@@ -27,8 +35,8 @@ def plan_provision(host: Host, volumes: Sequence[Json]) -> Json:
 def mount_request(entry: Entry, volume: Json) -> Json:
     if volume["is_multiattach"] and not entry["mount_shared"]:
         raise invalid(
-            f"Volume {entry['name']} is multiattach, and two servers that mount it would ruin its filesystem; "
-            "leave out its mount, or set mount_shared on the one host that is to mount it."
+            f"volume {quoted(entry['name'])} is multiattach, and two servers that mount it would ruin its filesystem",
+            "leave out its `mount`, or set `mount_shared` on the one host that is to mount it",
         )
     # A blank encrypted volume reads as noise, not as zeros.
     defaults = {"format": "no_signature"} if volume.get("is_encrypted") else {}

@@ -1,5 +1,5 @@
 ---
-# The types are raw because a survey's blank answer, or a yes as text, must get through. The modules check them.
+# The types are raw so that Ansible lets every value through to the role's own check.
 argument_specs:
   main:
     short_description: Report, mark and delete orphaned volumes
@@ -19,48 +19,28 @@ argument_specs:
       stowage_cleanup_report_dir:
         description: Where the reports go. Left out, it is C(reports) beside the playbook. Blank writes none.
         type: raw
-      stowage_cleanup_name_pattern:
-        description: As O(stowage.openstack.volume_cleanup#module:name_pattern).
+      stowage_cleanup_name_pattern: &option
+        description: As the option of M(stowage.openstack.volume_cleanup) whose name follows C(stowage_cleanup_).
         type: raw
-      stowage_cleanup_metadata:
-        description: As O(stowage.openstack.volume_cleanup#module:metadata).
+      stowage_cleanup_metadata: *option
+      stowage_cleanup_volumes: *option
+      stowage_cleanup_whole_project: *option
+      stowage_cleanup_all_projects: *option
+      stowage_cleanup_kinds: *option
+      stowage_cleanup_min_age: *option
+      stowage_cleanup_grace: *option
+      stowage_cleanup_max_count: *option
+      stowage_cleanup_max_size: *option
+      stowage_cleanup_include_managed_by: *option
+      stowage_cleanup_cascade: *option
+      stowage_cleanup_backup_first: *option
+      stowage_cleanup_price: *option
+      stowage_cleanup_full_result: *option
+      stowage_orphan_ids: &proposal
+        description: From an earlier report. It binds the cleanup to what that proposed.
         type: raw
-      stowage_cleanup_volumes:
-        description: As O(stowage.openstack.volume_cleanup#module:volumes).
-        type: raw
-      stowage_cleanup_whole_project:
-        description: As O(stowage.openstack.volume_cleanup#module:whole_project).
-        type: raw
-      stowage_cleanup_all_projects:
-        description: As O(stowage.openstack.volume_cleanup#module:all_projects).
-        type: raw
-      stowage_cleanup_kinds:
-        description: As O(stowage.openstack.volume_cleanup#module:kinds).
-        type: raw
-      stowage_cleanup_min_age:
-        description: As O(stowage.openstack.volume_cleanup#module:min_age).
-        type: raw
-      stowage_cleanup_grace:
-        description: As O(stowage.openstack.volume_cleanup#module:grace).
-        type: raw
-      stowage_cleanup_max_count:
-        description: As O(stowage.openstack.volume_cleanup#module:max_count).
-        type: raw
-      stowage_cleanup_max_size:
-        description: As O(stowage.openstack.volume_cleanup#module:max_size).
-        type: raw
-      stowage_cleanup_include_managed_by:
-        description: As O(stowage.openstack.volume_cleanup#module:include_managed_by).
-        type: raw
-      stowage_cleanup_cascade:
-        description: As O(stowage.openstack.volume_cleanup#module:cascade).
-        type: raw
-      stowage_cleanup_backup_first:
-        description: As O(stowage.openstack.volume_cleanup#module:backup_first).
-        type: raw
-      stowage_cleanup_price:
-        description: As O(stowage.openstack.volume_cleanup#module:price).
-        type: raw
+      stowage_orphan_kinds: *proposal
+      stowage_orphan_summary: *proposal
       stowage_cloud:
         description: A cloud's name in C(clouds.yaml), or such an entry itself. AWX's credential needs none.
         type: raw

@@ -4,4 +4,5 @@ galaxy_info:
   description: What the collection's other roles share
   license: GPL-3.0-or-later
   min_ansible_version: "2.16"
+allow_duplicates: true
 dependencies: []

@@ -1,21 +1,17 @@
 ---
-- name: Ask the cloud
-  when: _common_detach.unmount | length > 0
-  delegate_to: "{{ _common_delegate }}"
-  become: false
-  vars:
-    ansible_become: false  # in inventory it would beat the keyword
-  block:
-    - name: Check that the cloud would detach the volumes
-      stowage.openstack.server_volume:
-        cloud: "{{ stowage_cloud or omit }}"
-        timeout: "{{ stowage_timeout or omit }}"
-        attachments: "{{ _common_detach.attachments }}"
-        state: absent
-        stop_server: "{{ _common_detach.may_stop }}"
-      check_mode: true
-      diff: false
-      changed_when: false
+- name: Check that the cloud would detach the volumes
+  stowage.openstack.server_volume:
+    attachments: "{{ _common_detach.attachments }}"
+    state: absent
+    stop_server: "{{ _common_detach.may_stop }}"
+  <<: &in_the_cloud
+    args: {cloud: "{{ _common_cloud }}", timeout: "{{ _common_timeout }}"}
+    delegate_to: "{{ _common_host.delegate }}"
+    vars: {ansible_become: false}
+  check_mode: true
+  diff: false
+  changed_when: false
+  when: _common_detach.unmount | length > 0 and not _common_host.is_check
 
 # A raw volume needs no login. If one can be had, it still shows whether the disk is in use.
 - name: Unmount the volumes
@@ -44,17 +40,10 @@
     - _common_detach.needs_login
     - not _common_detach.may_stop
 
-- name: Change the cloud
+- name: Detach the volumes
+  stowage.openstack.server_volume:
+    attachments: "{{ _common_detach.attachments }}"
+    state: absent
+    stop_server: "{{ _common_detach.may_stop and _common_unmounted is unreachable }}"
+  <<: *in_the_cloud
   when: _common_detach.attachments | length > 0
-  delegate_to: "{{ _common_delegate }}"
-  become: false
-  vars:
-    ansible_become: false  # in inventory it would beat the keyword
-  block:
-    - name: Detach the volumes
-      stowage.openstack.server_volume:
-        cloud: "{{ stowage_cloud or omit }}"
-        timeout: "{{ stowage_timeout or omit }}"
-        attachments: "{{ _common_detach.attachments }}"
-        state: absent
-        stop_server: "{{ _common_detach.may_stop and _common_unmounted is unreachable }}"

@@ -1,5 +1,5 @@
 ---
-# The types are raw because a survey's blank answer, or a yes as text, must get through. The role checks them itself.
+# The types are raw so that Ansible lets every value through to the role's own check.
 argument_specs:
   main:
     short_description: Bring volumes from another server to this host
@@ -15,29 +15,16 @@ argument_specs:
         description: Whether to power the source off if it can't be reached. It stays off.
         type: raw
         default: false
-      stowage_volumes:
-        description: The host's volumes. The role C(stowage.openstack.provision) lists the keys of an entry.
-        type: raw
-        default: []
-      stowage_volume_defaults:
-        description: Defaults for every entry of O(stowage_volumes). C(metadata), C(snapshot) and C(backup) merge.
-        type: raw
-        default: {}
       stowage_only:
         description:
           - The entries to move. Required.
           - A list, or text with commas or newlines between the names.
         type: raw
-      stowage_server:
-        description: The server's name or id. Left out, it is the inventory plugin's C(openstack.id), or the host's name.
+      stowage_volumes: &shared
+        description: As in the role C(stowage.openstack.provision), which also lists the keys of an entry.
         type: raw
-      stowage_cloud:
-        description: A cloud's name in C(clouds.yaml), or such an entry itself. AWX's credential needs none.
-        type: raw
-      stowage_delegate:
-        description: The host that talks to the cloud.
-        type: raw
-        default: localhost
-      stowage_timeout:
-        description: Seconds that each wait may take. Left out, it is 600 in the cloud and 60 for a disk to show.
-        type: raw
+      stowage_volume_defaults: *shared
+      stowage_server: *shared
+      stowage_cloud: *shared
+      stowage_delegate: *shared
+      stowage_timeout: *shared

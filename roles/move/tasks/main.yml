@@ -1,14 +1,9 @@
 ---
-- name: Read the host's description
-  ansible.builtin.import_tasks: ../../common/tasks/describe.yml
-  vars:
-    _common_needs_only: true
-
 - name: Say why nothing moves to this host
   ansible.builtin.debug:
-    msg: "{{ 'It is the source.' if inventory_hostname == _move_from else 'It lists none of stowage_only.' }}"
-  when: inventory_hostname == _move_from or _common_host.entries | length == 0
+    msg: "{{ 'It is the source.' if _common_host.entries else 'It lists none of stowage_only.' }}"
+  when: inventory_hostname == _common_host.settings.move_from | default('') or _common_host.entries | length == 0
 
 - name: Bring the volumes to this host
   ansible.builtin.include_tasks: take_over.yml
-  when: inventory_hostname != _move_from and _common_host.entries | length > 0
+  when: inventory_hostname != _common_host.settings.move_from | default('') and _common_host.entries | length > 0

@@ -1,5 +1,5 @@
 ---
-# The types are raw because a survey's blank answer, or a yes as text, must get through. The role checks them itself.
+# The types are raw so that Ansible lets every value through to the role's own check.
 argument_specs:
   main:
     short_description: Create, attach, format, mount and grow a host's volumes
@@ -11,29 +11,66 @@ argument_specs:
     author: The stowage.openstack maintainers
     options:
       stowage_volumes:
-        description:
-          - The host's volumes, as a list. An entry needs a C(name). Removing an entry removes nothing.
-          - It takes the options of M(stowage.openstack.volume) but for C(state), and C(tag), C(device) and
-            C(delete_on_termination) of M(stowage.openstack.server_volume).
-          - C(mount) is the directory to mount it on. Without one the volume stays raw, and needs no login to the host.
-          - C(fstype) is V(ext4) or V(xfs). Left out, a blank disk gets ext4 and either is accepted.
-          - C(owner), C(group) and C(mode) apply to the top directory of the filesystem. C(mount_options) and
-            C(mkfs_options) go to those programs.
-          - C(format) is V(blank), the default, for a disk with no signature whose first and last MiB are zeros;
-            V(no_signature); or V(never).
-          - C(hide_existing) allows mounting over files. C(mount_shared) allows mounting a multiattach volume.
-          - C(find_disk=true) logs in to find a raw volume's disk, and C(find_disk=false) never logs in for it.
-          - C(snapshot) and C(backup) name the volume's source as text. As mappings they are schedules for the role
-            C(stowage.openstack.snapshot), which also reads C(freeze).
+        description: The host's volumes, as a list. Removing an entry removes nothing.
         type: raw
         default: []
+        options:
+          name: {description: The volume's name. An entry needs this or an C(id)., type: str}
+          id: {description: Binds the entry to that volume. It never creates one. With C(name) it renames., type: str}
+          size: &volume {description: As in M(stowage.openstack.volume)., type: raw}
+          description: *volume
+          volume_type: *volume
+          availability_zone: *volume
+          image: *volume
+          volume: *volume
+          is_bootable: *volume
+          is_readonly: *volume
+          is_multiattach: *volume
+          is_protected: *volume
+          metadata: *volume
+          scheduler_hints: *volume
+          retype: *volume
+          cascade: *volume
+          tag: &attachment {description: As in M(stowage.openstack.server_volume)., type: raw}
+          device: *attachment
+          delete_on_termination: *attachment
+          mount: {description: The directory. Without it the volume stays raw and needs no login to the host., type: str}
+          fstype: &mount {description: As in an entry of M(stowage.openstack.volume_mount)., type: raw}
+          mount_options: *mount
+          mkfs_options: *mount
+          format: *mount
+          hide_existing: *mount
+          owner: *mount
+          group: *mount
+          mode: *mount
+          mount_shared: {description: Allows mounting a multiattach volume. Set it on one host only., type: bool}
+          find_disk: {description: Whether to log in for a raw volume. Left out only a release tries to., type: bool}
+          freeze: {description: Whether to freeze it for a snapshot. It is on with C(mount) or C(find_disk)., type: bool}
+          snapshot:
+            description: &copy Text names the new volume's source. A mapping is a schedule. V(false) drops a default.
+            type: raw
+            options: &schedule
+              series: {description: The series of the copies. A schedule needs it., type: str}
+              taken_by: {description: The one host that copies a shared volume., type: str}
+              source: {description: The copy to create the volume from., type: str}
+              keep: &copies {description: As in M(stowage.openstack.volume_snapshot)., type: raw}
+              keep_within: *copies
+              description: *copies
+              metadata: *copies
+          backup:
+            description: *copy
+            type: raw
+            options:
+              <<: *schedule
+              is_incremental: &backups {description: As in M(stowage.openstack.volume_backup)., type: raw}
+              full_every: *backups
       stowage_volume_defaults:
         description: Defaults for every entry of O(stowage_volumes). C(metadata), C(snapshot) and C(backup) merge.
         type: raw
         default: {}
       stowage_only:
         description:
-          - The names of the entries to act on. Left out, it is all of them.
+          - The names or ids of the entries to act on. Left out, it is all of them.
           - A list, or text with commas or newlines between the names.
         type: raw
       stowage_server:
@@ -47,5 +84,5 @@ argument_specs:
         type: raw
         default: localhost
       stowage_timeout:
-        description: Seconds that each wait may take. Left out, it is 600 in the cloud and 60 for a disk to show.
+        description: Seconds that each wait may take. Left out, each module has its own default.
         type: raw

@@ -1,43 +1,34 @@
 ---
-- name: Read the host's description
-  ansible.builtin.import_tasks: ../../common/tasks/describe.yml
-
 - name: Change the cloud
   when: _common_host.entries | length > 0
-  delegate_to: "{{ _common_delegate }}"
-  become: false
-  vars:
-    ansible_become: false  # in inventory it would beat the keyword
   block:
     - name: Find the server
       stowage.openstack.volume_info:
-        cloud: "{{ stowage_cloud or omit }}"
-        timeout: "{{ stowage_timeout or omit }}"
         server: "{{ _common_host.server }}"
         volumes: []
+      <<: &in_the_cloud
+        args: {cloud: "{{ _common_cloud }}", timeout: "{{ _common_timeout }}"}
+        delegate_to: "{{ _common_host.delegate }}"
+        vars: {ansible_become: false}
       register: _provision_server
 
     - name: Create and grow the volumes
       stowage.openstack.volume:
-        cloud: "{{ stowage_cloud or omit }}"
-        timeout: "{{ stowage_timeout or omit }}"
         volumes: "{{ _common_host.entries | map(attribute='volume') | list }}"
+      <<: *in_the_cloud
       register: _provision_volumes
 
     - name: Plan the attachments and the mounts
       stowage.openstack.role_plan:
         step: provision
-        given:
-          host: "{{ _common_host }}"
-          volumes: "{{ _provision_volumes.volumes }}"
+        given: {host: "{{ _common_host }}", volumes: "{{ _provision_volumes.volumes }}"}
       register: _provision_plan
 
     - name: Attach the volumes
       stowage.openstack.server_volume:
-        cloud: "{{ stowage_cloud or omit }}"
-        timeout: "{{ stowage_timeout or omit }}"
         server: "{{ _provision_server.server.id | default(_common_host.server) }}"
         attachments: "{{ _provision_plan.attachments }}"
+      <<: *in_the_cloud
 
 - name: Work in the guest
   ansible.builtin.include_tasks: guest.yml

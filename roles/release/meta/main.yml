@@ -5,4 +5,4 @@ galaxy_info:
   license: GPL-3.0-or-later
   min_ansible_version: "2.16"
 dependencies:
-  - role: stowage.openstack.common
+  - {role: stowage.openstack.common, _common_job: release}

@@ -1,7 +1,4 @@
 ---
-- name: Read the host's description
-  ansible.builtin.import_tasks: ../../common/tasks/describe.yml
-
 - name: Look up the server and the volumes
   ansible.builtin.import_tasks: ../../common/tasks/look_up.yml
   when: _common_host.entries | length > 0
@@ -12,9 +9,7 @@
     given:
       host: "{{ _common_host }}"
       server: "{{ _common_server.server | default('') }}"
-      volumes: "{{ _common_volumes.volumes | default([]) }}"
-      series: "{{ stowage_snapshot_series }}"
-      freeze_timeout: "{{ stowage_snapshot_freeze_timeout }}"
+      found: "{{ _common_volumes }}"
       stamp: "{{ now(utc=true, fmt='%Y%m%dT%H%M%SZ') }}"
   register: _snapshot_plan
 

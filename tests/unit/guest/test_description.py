@@ -1,16 +1,21 @@
 import pytest
+import yaml
 
-from ansible_collections.stowage.openstack.plugins.module_utils._guest.errors import GuestError
-from ansible_collections.stowage.openstack.plugins.module_utils._guest.options import mount_wish
-from ansible_collections.stowage.openstack.plugins.plugin_utils._roles.steps import work_out
+from ansible_collections.stowage.openstack.plugins.module_utils._errors import Failure
+from ansible_collections.stowage.openstack.plugins.plugin_utils._roles.description import KEYS, SCHEDULES
+from ansible_collections.stowage.openstack.plugins.plugin_utils._roles.variables import VARIABLES
+from tests.ansible_run import ROOT
+from tests.unit.guest.plays import described
+
+ID = "6f1c2d3e-8a4b-4c5d-9e0f-123456789abc"
 
 
 def describe(**variables):
-    return work_out("describe", variables={"name": "db1"} | variables)
+    return described("provision", **variables)
 
 
 def entry(own, **defaults):
-    return describe(volumes=[{"name": "a"} | own], defaults=defaults)["entries"][0]
+    return describe(volumes=[{"name": "a"} | own], volume_defaults=defaults)["entries"][0]
 
 
 def test_an_entry_is_split_between_the_modules():
@@ -21,7 +26,7 @@ def test_an_entry_is_split_between_the_modules():
         "size": 1,
         "volume_type": "fast",
         "is_bootable": True,
-        "metadata": {"a": 1, "b": None},
+        "metadata": {"a": "1", "b": None},
     }
     assert (split["attachment"], split["mount"]) == ({"tag": "t"}, {"mount": "/srv", "fstype": "xfs"})
 
@@ -42,80 +47,61 @@ def test_snapshot_is_a_source_as_text_and_a_schedule_as_a_mapping(own, default, 
 
 
 @pytest.mark.parametrize(
-    ("only", "names"), [(None, "abc"), (" ", "abc"), ("c, a", "ac"), ("a\r\nb\n", "ab"), (["b"], "b"), ("z", "")]
+    ("only", "names"), [(None, "abc"), (" ", "abc"), ("c, a", "ac"), ("a\r\nb\n", "ab"), (["b"], "b"), (" ,", "abc")]
 )
 def test_only(only, names):
     assert [each["name"] for each in describe(volumes=["a", "b", " c "], only=only)["entries"]] == list(names)
 
 
 @pytest.mark.parametrize(
-    ("variables", "server"),
-    [({"server": " "}, "db1"), ({"openstack": {"id": "i"}}, "i"), ({"server": "s", "openstack": {"id": "i"}}, "s")],
-)
-def test_the_server(variables, server):
-    assert describe(**variables)["server"] == server
-
-
-@pytest.mark.parametrize(
     ("volumes", "cause"),
     [
-        ("a", "must be a list"),
-        ([{"size": 1}], "has no name"),
-        ([7.5], "must be a mapping"),
-        (["a", "a "], "name a twice"),
-        ([{"name": "a", "mount": "/srv"}, {"name": "b", "mount": "//srv/"}], "mount /srv twice"),
-        ([{"name": "a", "state": "absent"}], "no option state"),
-        ([{"name": "a", "fstype": "xfs"}], "fstype needs a mount"),
-        ([{"name": "a", "snapshot": {"keep": 7}}], "needs a series"),
-        ([{"name": "a", "snapshot": {"series": "n", "is_incremental": True}}], "no option is_incremental"),
-        ([{"name": "a", "mount_shared": "perhaps"}], "yes or no"),
+        ("a", "`stowage_volumes` can't be"),
+        ([{"size": 1}], "in entry 1 of `stowage_volumes`, `name` or `id` is missing"),
+        ([7.5], "`name` can't be 7.5"),
+        (["a", "a "], 'volume "a" twice'),
+        ([{"id": ID, "name": "a"}, {"id": ID.upper()}], f'volume "{ID}" twice'),
+        ([{"name": "a", "mount": "/srv"}, {"name": "b", "mount": "//srv/"}], 'mount "/srv" twice'),
+        ([{"name": "a", "state": "absent"}], "no option `state`"),
+        ([{"name": "a", "id": ""}], "`id` is blank"),
+        ([{"name": "a", "image": " "}], "`image` is blank"),
+        ([{"name": "a", "backup": ""}], "`backup` is blank"),
+        ([{"name": "a", "image": "x", "backup": "y"}], "exclude each other"),
+        ([{"name": "a", "size": 0}], "`size` is 0"),
+        ([{"name": "a", "tag": "a/b"}], "`tag` can't be"),
+        ([{"name": "a", "mount": "srv"}], 'in the entry "a" of `stowage_volumes`, `mount` can.t be'),
+        ([{"name": "a", "fstype": "xfs"}], "`fstype` needs a `mount`"),
+        ([{"name": "a", "snapshot": True}], "can't be true"),
+        ([{"name": "a", "snapshot": {"keep": 7}}], "`snapshot.series` is missing"),
+        ([{"name": "a", "snapshot": {"series": "n", "keep_within": 7}}], "`snapshot.keep_within` can't be 7"),
+        ([{"name": "a", "snapshot": {"series": "n", "is_incremental": True}}], "no option `snapshot.is_incremental`"),
+        ([{"name": "a", "backup": {"series": "\U0001f319"}}], "can't store the character"),
+        ([{"name": "a", "mount_shared": "perhaps"}], "`mount_shared` can't be"),
     ],
 )
 def test_a_bad_list(volumes, cause):
-    with pytest.raises(GuestError, match=cause):
+    with pytest.raises(Failure, match=cause):
         describe(volumes=volumes)
 
 
-@pytest.mark.parametrize(
-    ("key", "typed", "meant"),
-    [
-        ("mode", "0750", 0o750),
-        ("mode", "750", 0o750),
-        ("mode", 750, 0o750),
-        ("mode", 0o750, 0o750),
-        ("mode", 0o2770, 0o2770),
-        ("mode", 1777, 0o1777),
-        ("fstype", " XFS", "xfs"),
-        ("format", False, "never"),
-        ("format", "yes", "blank"),
-        ("owner", 0, "0"),
-        ("mount_options", "defaults, noatime,", ("noatime",)),
-        ("mount_options", ['context="a:b:c0,c1"', "ro"], ('context="a:b:c0,c1"', "ro")),
-        ("mkfs_options", "-L 'my data; x'", ("-L", "my data; x")),
-    ],
-)
-def test_guest_options_as_people_type_them(key, typed, meant):
-    assert getattr(mount_wish({"mount": "/srv", key: typed}), key) == meant
+def test_defaults_cannot_bind_every_entry_to_one_volume():
+    with pytest.raises(Failure, match=r"no option `stowage_volume_defaults\.id`"):
+        entry({}, id=ID)
 
 
-@pytest.mark.parametrize(
-    ("key", "typed"),
-    [
-        ("mount", "srv"),
-        ("mount", "//"),
-        ("mount", "/srv/../etc"),
-        ("mount", "/srv\n/dev/x /etc"),
-        ("mount", True),
-        ("mode", 500),
-        ("mode", "u+rwx"),
-        ("mode", True),
-        ("fstype", "xsf"),
-        ("format", "force"),
-        ("mount_options", "noatime nodev"),
-        ("mount_options", "x-systemd.makefs"),
-        ("mkfs_options", "-L 'open"),
-    ],
-)
-def test_a_bad_guest_option_is_named(key, typed):
-    with pytest.raises(GuestError, match=f"In the entry a of stowage_volumes, {key} "):
-        entry({"mount": "/srv", key: typed})
+def documented(role):
+    specs = yaml.safe_load((ROOT / f"roles/{role}/meta/argument_specs.yml").read_text())
+    return specs["argument_specs"]["main"]["options"]
+
+
+@pytest.mark.parametrize("role", ["provision", "release", "move", "snapshot", "cleanup"])
+def test_ansible_doc_shows_every_variable_and_ansible_refuses_no_value(role):
+    types = {name: option["type"] for name, option in documented(role).items()}
+    assert types == {f"stowage_{name}": "raw" for name in VARIABLES[role]}
+
+
+def test_ansible_doc_shows_every_key_of_an_entry():
+    keys = documented("provision")["stowage_volumes"]["options"]
+    assert keys.keys() == KEYS.keys()
+    for kind, schedule in SCHEDULES.items():
+        assert keys[kind]["options"].keys() == schedule["options"].keys()

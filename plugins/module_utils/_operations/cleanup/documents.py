@@ -49,7 +49,7 @@ def prepare(directory: str) -> None:
 
 
 def write(directory: str, groups: Groups, summary: Json, *, is_check: bool) -> list[str]:
-    texts = {"md": as_markdown(groups, summary, is_check=is_check), "csv": as_csv(groups)}
+    texts = {"md": as_markdown(groups, summary, is_check=is_check), "csv": as_csv(groups, is_check=is_check)}
     for suffix, text in texts.items():
         Path(directory, f"{STEM}.{suffix}").write_text(text, encoding="utf-8", errors="replace", newline="")
     return [str(Path(directory, f"{STEM}.{suffix}").absolute()) for suffix in texts]
@@ -59,12 +59,18 @@ def one_line(value: object) -> str:
     return _UNPRINTABLE.sub(" ", "" if value is None else str(value))
 
 
-def as_csv(groups: Groups) -> str:
+def heading_of(group: str, *, is_check: bool) -> str:
+    """A preview never says that something was done."""
+    return f"would be {group}" if is_check and group in ("deleted", "repaired", "marked") else group
+
+
+def as_csv(groups: Groups, *, is_check: bool = False) -> str:
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_ALL)
     writer.writerow(["group", *_HEADINGS])
     for name, entries in groups.items():
-        writer.writerows([name, *(_spreadsheet_text(entry.get(key)) for key in _HEADINGS)] for entry in entries)
+        group = heading_of(name, is_check=is_check)
+        writer.writerows([group, *(_spreadsheet_text(entry.get(key)) for key in _HEADINGS)] for entry in entries)
     return text.getvalue()
 
 
@@ -81,8 +87,7 @@ def as_markdown(groups: Groups, summary: Json, *, is_check: bool = False) -> str
         "",
         f"As of {summary['as_of']}: {total['count']:,} with {total['size']:,} GiB{cost}.",
     ]
-    is_preview = is_check and "deleted" in groups
-    if is_preview:
+    if is_check and "deleted" in groups:
         lines += ["", "This is a preview. Nothing was changed."]
     for key, heading in _BREAKDOWNS.items():
         if summary[key]:
@@ -91,8 +96,7 @@ def as_markdown(groups: Groups, summary: Json, *, is_check: bool = False) -> str
             lines += ["", *_table(headings, rows)]
     for name, entries in groups.items():
         keys = [key for key in _HEADINGS if any(key in entry for entry in entries)]
-        heading = f"Would be {name}" if is_preview else name.title()
-        lines += ["", f"## {heading}: {len(entries):,}"]
+        lines += ["", f"## {heading_of(name, is_check=is_check).capitalize()}: {len(entries):,}"]
         if entries:
             lines += [
                 "",

@@ -1,0 +1,82 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""A selection that matches nothing anywhere is a mistake. A slice of an AWX job sees too few hosts to tell."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ...module_utils._errors import Code, Failure, listed, quoted
+from ...module_utils._options import nearest
+from .description import Entry, entries_from, names_of, selected
+from .play import Play
+from .variables import Json, read_variables
+
+_DESCRIPTION = ("stowage_volumes", "stowage_volume_defaults")
+
+
+def check_hosts(play: Play, pattern: str) -> None:
+    if play.is_slice:
+        return
+    for part in play.unmatched(pattern):
+        cause = f"`stowage_hosts` has {quoted(part[:60])}, which matches no host or group"
+        raise Failure(Code.NOT_FOUND, cause, nearest(part, [*play.groups, *play.groups["all"]]))
+    if not play.hosts(pattern):
+        raise Failure(Code.NOT_FOUND, "`stowage_hosts` matches no host", "check the pattern and the inventory")
+
+
+def check_selection(job: str, play: Play, settings: Json, entries: Sequence[Entry]) -> tuple[list[str], list[str]]:
+    """The names in `only` that no host lists, which only a release accepts; and any warnings."""
+    if play.is_slice:
+        return [], []
+    takers = {each.get("taken_by", play.host) for entry in entries for each in entry["schedules"].values()}
+    if job == "snapshot" and (unknown := takers - {play.host, *play.groups["all"]}):
+        cause = f"`taken_by` is {quoted(min(unknown))}, which is no host of the inventory"
+        raise Failure(Code.NOT_FOUND, cause, nearest(min(unknown), play.groups["all"]))
+    only, series = settings.get("only", []), settings.get("snapshot_series")
+    source = settings.get("move_from")
+    if play.host != source and _is_matched(only, series, *_offers(entries, only)):
+        return [], []
+    found = play.once([only, series, source], lambda: _search(play, only, series, source))
+    if _is_matched(only, series, set(found["names"]), set(found["series"])):
+        return [], []
+    if found["unread"]:
+        return [], [f"The selection may be mistyped, but the entries of {listed(found['unread'])} can't be read."]
+    strangers = sorted(set(only) - set(found["names"]))
+    if job == "release":
+        return strangers, []
+    if strangers:
+        hosts = "no host of the play" + (" but the source" if source else "")
+        cause = f"`stowage_only` has {quoted(strangers[0])}, which {hosts} lists in `stowage_volumes`"
+        raise Failure(Code.NOT_FOUND, cause, nearest(strangers[0], found["names"]))
+    cause = f"`stowage_snapshot_series` is {quoted(series or '')}, and no entry of this run has that series"
+    raise Failure(Code.NOT_FOUND, cause, nearest(series or "", found["series"]))
+
+
+def _offers(entries: Sequence[Entry], only: list[str]) -> tuple[set[str], set[str]]:
+    """The names of the entries, and the series of those that `only` selects."""
+    series = {each["series"] for entry in selected(entries, only) for each in entry["schedules"].values()}
+    return names_of(entries), series
+
+
+def _is_matched(only: list[str], series: str | None, names: set[str], all_series: set[str]) -> bool:
+    return names.issuperset(only) and series in (None, *all_series)
+
+
+def _search(play: Play, only: list[str], series: str | None, source: str | None) -> Json:
+    names: set[str] = set()
+    all_series: set[str] = set()
+    unread = []
+    for host in (host for host in play.hosts() if host != source):
+        try:
+            entries = entries_from(read_variables("provision", play.values(_DESCRIPTION, host)))
+        except Failure:  # they may need facts that the host doesn't have yet
+            unread.append(host)
+            continue
+        its_names, its_series = _offers(entries, only)
+        names |= its_names
+        all_series |= its_series
+        if _is_matched(only, series, names, all_series):
+            break
+    return {"names": list(names), "series": list(all_series), "unread": unread}

@@ -1,2 +1,0 @@
----
-stowage_release_delete: false  # noqa: var-naming[no-role-prefix]
