@@ -13,6 +13,7 @@ from ansible.plugins.action import ActionBase
 
 from ..module_utils._engine.report import refusal
 from ..module_utils._errors import Failure
+from ..module_utils._secrets import masked_result
 from ..plugin_utils._roles.cleanup import list_orphans
 from ..plugin_utils._roles.host import describe
 from ..plugin_utils._roles.move import plan_move
@@ -28,8 +29,9 @@ class ActionModule(ActionBase):
     def run(self, tmp: str | None = None, task_vars: dict[str, Any] | None = None) -> dict[str, Any]:
         result: dict[str, Any] = super().run(tmp, task_vars)
         is_check = bool(self._task.check_mode)  # the variable ansible_check_mode misses the keyword check_mode
+        play = Play(self._task, self._templar, task_vars or {})
         steps: dict[str, Callable[..., Mapping[str, Any]]] = {
-            "describe": partial(describe, play=Play(self._task, self._templar, task_vars or {})),
+            "describe": partial(describe, play=play),
             "provision": plan_provision,
             "release": plan_release,
             "move": plan_move,
@@ -42,5 +44,5 @@ class ActionModule(ActionBase):
             # Before ansible-core 2.19, a template turns null into empty text.
             plan = steps[step](**{name: None if value == "" else value for name, value in given.items()})
         except Failure as failure:
-            return result | refusal("start" if step == "describe" else step, failure)
+            return result | masked_result(refusal("start" if step == "describe" else step, failure), play.secrets())
         return {**result, **plan, "is_check": is_check}

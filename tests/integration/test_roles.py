@@ -306,7 +306,7 @@ def test_a_slice_of_an_awx_job_may_lack_the_hosts_and_the_names(project, role):
     assert not role("release", {"db1": ["data"]}, hosts="db1,db2", only="log", args=sliced).changed
 
 
-@pytest.mark.parametrize("group", ["stowage.openstack.all"])
+@pytest.mark.parametrize("group", ["stowage.openstack.all", "openstack.cloud.openstack"])
 def test_module_defaults_apply_inside_the_roles_unless_a_variable_is_set(project, group):
     server = project.server("localhost")
     variables = {"stowage_volumes": [{"name": "data", "size": 1}], "stowage_cleanup_report_only": True}

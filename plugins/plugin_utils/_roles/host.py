@@ -19,7 +19,6 @@ _NOT_HANDED_ON = ("cloud", "awx_scm_url", "volumes", "volume_defaults")
 class Host(TypedDict, total=False):
     name: str
     settings: Json  # the variables, but for the cloud and the entries
-    has_cloud: bool
     delegate: str
     server: str
     source_server: str  # of a move
@@ -36,8 +35,7 @@ def describe(job: str, play: Play) -> Host:
     settings = read_variables(job, play.values(PREFIX + name for name in VARIABLES[job]))
     # A registered result can be shown, so the tasks take the cloud from its variable.
     shown = {name: value for name, value in settings.items() if name not in _NOT_HANDED_ON}
-    host = Host(name=play.host, settings=shown, has_cloud="cloud" in settings)
-    host["delegate"] = settings.get("delegate", "localhost")
+    host = Host(name=play.host, settings=shown, delegate=settings.get("delegate", "localhost"))
     if "hosts" in settings:
         check_hosts(play, settings["hosts"])
     if job in ("cleanup", "orphan_report"):

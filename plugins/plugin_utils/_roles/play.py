@@ -16,8 +16,9 @@ from ansible import constants
 from ansible.errors import AnsibleError
 from ansible.inventory.manager import split_host_pattern
 
-from ...module_utils._errors import invalid
+from ...module_utils._errors import Failure, invalid
 from ...module_utils._option_types import SETTING
+from ...module_utils._secrets import secrets_in
 from .variables import Json, tidied
 
 
@@ -68,6 +69,12 @@ class Play:
                 cure = "check the templates in it" if name == "stowage_cloud" else error.message[:200].rstrip(".")
                 raise invalid(f"`{name}` can't be templated", cure) from None
         return dict(_without(variables.get("omit"), values))
+
+    def secrets(self) -> list[str]:
+        try:
+            return secrets_in({"cloud": self.values(["stowage_cloud"]).get("stowage_cloud")})
+        except Failure:
+            return []
 
     def once(self, key: object, work_out: Callable[[], Json]) -> Json:
         """One host works it out for all that run this task. `run_once` can't do that under `host_pinned`."""

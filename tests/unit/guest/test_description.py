@@ -1,9 +1,11 @@
+import re
+
 import pytest
 import yaml
 
 from ansible_collections.stowage.openstack.plugins.module_utils._errors import Failure
 from ansible_collections.stowage.openstack.plugins.plugin_utils._roles.description import KEYS, SCHEDULES
-from ansible_collections.stowage.openstack.plugins.plugin_utils._roles.variables import VARIABLES
+from ansible_collections.stowage.openstack.plugins.plugin_utils._roles.variables import VARIABLES, refuse_unknown
 from tests.ansible_run import ROOT
 from tests.unit.guest.plays import described
 
@@ -105,3 +107,10 @@ def test_ansible_doc_shows_every_key_of_an_entry():
     assert keys.keys() == KEYS.keys()
     for kind, schedule in SCHEDULES.items():
         assert keys[kind]["options"].keys() == schedule["options"].keys()
+
+
+def test_every_variable_in_the_manual_and_the_playbooks_is_known():
+    pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("roles/**/*.*"), *ROOT.glob("playbooks/**/*.yml")]
+    names = {name for page in pages for name in re.findall(r"\bstowage_[a-z_]*[a-z]\b", page.read_text())}
+    assert "stowage_awx_scm_url" in names
+    refuse_unknown(names)
