@@ -13,7 +13,7 @@ from ._secrets import unsealed
 from ._task import perform
 
 
-def run(operation: Operation) -> None:
+def run_module(operation: Operation) -> None:
     module = AnsibleModule(operation.spec["options"], **rules_of(operation.spec), supports_check_mode=True)
     options = unsealed(module.params)
     removed = options.pop("removed", ())

@@ -151,12 +151,12 @@ outcomes:
   elements: dict
 """
 
-from ..module_utils._module import run
+from ..module_utils._module import run_module
 from ..module_utils._operations.boot.main import OPERATION
 
 
 def main() -> None:
-    run(OPERATION)
+    run_module(OPERATION)
 
 
 if __name__ == "__main__":

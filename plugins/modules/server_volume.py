@@ -89,12 +89,12 @@ outcomes:
   elements: dict
 """
 
-from ..module_utils._module import run
+from ..module_utils._module import run_module
 from ..module_utils._operations.attachment.main import OPERATION
 
 
 def main() -> None:
-    run(OPERATION)
+    run_module(OPERATION)
 
 
 if __name__ == "__main__":

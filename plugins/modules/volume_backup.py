@@ -78,12 +78,12 @@ outcomes:
   elements: dict
 """
 
-from ..module_utils._module import run
+from ..module_utils._module import run_module
 from ..module_utils._operations.copies.main import BACKUP
 
 
 def main() -> None:
-    run(BACKUP)
+    run_module(BACKUP)
 
 
 if __name__ == "__main__":

@@ -36,12 +36,12 @@ volume_backups:
   elements: dict
 """
 
-from ..module_utils._module import run
+from ..module_utils._module import run_module
 from ..module_utils._operations.copies.info import BACKUP_INFO
 
 
 def main() -> None:
-    run(BACKUP_INFO)
+    run_module(BACKUP_INFO)
 
 
 if __name__ == "__main__":

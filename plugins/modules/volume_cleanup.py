@@ -94,12 +94,12 @@ report_files:
   elements: str
 """
 
-from ..module_utils._module import run
+from ..module_utils._module import run_module
 from ..module_utils._operations.cleanup.main import CLEANUP
 
 
 def main() -> None:
-    run(CLEANUP)
+    run_module(CLEANUP)
 
 
 if __name__ == "__main__":

@@ -80,12 +80,12 @@ server:
   type: dict
 """
 
-from ..module_utils._module import run
+from ..module_utils._module import run_module
 from ..module_utils._operations.volume_info import OPERATION
 
 
 def main() -> None:
-    run(OPERATION)
+    run_module(OPERATION)
 
 
 if __name__ == "__main__":

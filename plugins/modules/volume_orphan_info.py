@@ -81,12 +81,12 @@ report_files:
   elements: str
 """
 
-from ..module_utils._module import run
+from ..module_utils._module import run_module
 from ..module_utils._operations.cleanup.main import REPORT
 
 
 def main() -> None:
-    run(REPORT)
+    run_module(REPORT)
 
 
 if __name__ == "__main__":

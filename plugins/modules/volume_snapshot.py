@@ -77,12 +77,12 @@ outcomes:
   elements: dict
 """
 
-from ..module_utils._module import run
+from ..module_utils._module import run_module
 from ..module_utils._operations.copies.main import SNAPSHOT
 
 
 def main() -> None:
-    run(SNAPSHOT)
+    run_module(SNAPSHOT)
 
 
 if __name__ == "__main__":

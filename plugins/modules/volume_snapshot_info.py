@@ -36,12 +36,12 @@ volume_snapshots:
   elements: dict
 """
 
-from ..module_utils._module import run
+from ..module_utils._module import run_module
 from ..module_utils._operations.copies.info import SNAPSHOT_INFO
 
 
 def main() -> None:
-    run(SNAPSHOT_INFO)
+    run_module(SNAPSHOT_INFO)
 
 
 if __name__ == "__main__":
