@@ -100,7 +100,7 @@ def next_move(
     own = [claim for claim in claims if claim.id in mine and claim.id not in won and not claim.is_being_deleted]
     if committed and own:
         return Withdraw(own[-1])
-    if committed or not claims:
+    if committed or not claims or (expects_mine and not own and claims[0].id in won):
         return Pending("its own create to be listed") if expects_mine else Over(committed)
     if len(claims) == 1 and (own or claims[0].id in won) and not claims[0].is_being_deleted:
         return Commit(claims[0])

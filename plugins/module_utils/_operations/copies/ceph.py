@@ -10,8 +10,10 @@ which Cinder still calls available. So does a failed attempt to build an increme
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 
 from ..._cloud.records import Copy
+from ..lease import LONG_DEAD
 
 
 def is_on_ceph(backup: Copy) -> bool:
@@ -45,6 +47,12 @@ def endangered_by(doomed: Copy, backups: Sequence[Copy]) -> Copy | None:
     # If there are several, the image was lost and made again, so it is the latest one's.
     owner = max(users, key=lambda backup: (backup.created_at, backup.id != doomed.id), default=None)
     return owner if owner and owner.id != doomed.id else None
+
+
+def may_get_the_shared_image_soon(backups: Sequence[Copy], now: datetime) -> bool:
+    """Until a good backup has shown the driver for a while, a rival may still back up a snapshot directly."""
+    good = [backup for backup in backups if backup.is_good and is_on_ceph(backup)]
+    return bool(good) and all((now - backup.updated_at).total_seconds() < LONG_DEAD for backup in good)
 
 
 def danger_to(owner: Copy) -> str:
