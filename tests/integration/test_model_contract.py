@@ -342,6 +342,9 @@ async def test_deleting_a_server_deletes_its_flagged_volumes(world):
         await world.until(end, world.status, volume)
     actions = (await world.nova("GET", f"/servers/{server}/os-instance-actions"))["instanceActions"]
     assert [action["action"] for action in actions] == ["delete", "create"]
+    assert actions[0]["start_time"] > actions[1]["start_time"]
+    for query, statuses in (({}, []), ({"changes-since": "2020-01-01T00:00:00Z"}, ["DELETED"])):
+        assert [row["status"] for row in (await world.nova("GET", "/servers/detail", **query))["servers"]] == statuses
 
 
 @contract

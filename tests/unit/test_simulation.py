@@ -68,15 +68,16 @@ MUTANTS = [
     (claims.no_second_chance_after_quota, "naming", 9, "fails_only_with_cause"),
     (claims.lease_for_the_long_dead, "morning_after", 0, "old_claims_cost_no_lease"),
     (claims.updating_a_server_that_has_no_host, "naming_others", 155, "what_is_returned_is_kept"),
+    (claims.committing_blindly_after_a_write_back, "commit_undone", 7, "one_per_name"),
     (claims.leaving_a_claim_that_was_written_back, "written_back", 0, "provided_means_ready"),
     (deleting.counting_claims_as_members, "series", 6, "keep_good_copies_remain"),
     (deleting.age_of_the_copy_not_of_its_data, "series", 59, "keep_good_copies_remain"),
     (deleting.ignoring_the_shared_image, "from_snapshots", 18, "keep_good_copies_remain"),
     (deleting.reporting_every_try_as_pruned, "series", 1, "deleted_means_gone"),
-    (deleting.taking_a_namesake_for_a_duplicate, "cleaning", 25, "cleanup_spares_what_was_attached"),
+    (deleting.ignoring_novas_history, "cleaning", 13, "cleanup_spares_what_was_attached"),
     (deleting.taking_any_error_for_a_failed_creation, "cleaning", 17, "cleanup_spares_what_was_attached"),
     (deleting.trusting_the_survey, "used_meanwhile", 0, "cleanup_spares_what_was_attached"),
-    (deleting.reporting_every_try_as_deleted, "cleaning", 20, "deleted_means_gone"),
+    (deleting.reporting_every_try_as_deleted, "cleaning", 12, "deleted_means_gone"),
     (deleting.flagging_volumes_at_boot, "booting", 4, "boot_loses_no_volume"),
     (deleting.removing_every_reservation_without_a_server, "slow_rival", 0, "reservations_of_live_boots_stay"),
     (deleting.removing_no_reservation, "booting", 585, "refused_boot_frees_its_volumes"),
@@ -89,7 +90,7 @@ MUTANTS = [
 @pytest.mark.parametrize(("mutant", "family", "seed", "invariant"), MUTANTS)
 def test_a_missing_step_is_noticed(monkeypatch, mutant, family, seed, invariant):
     """`seed` is known to show it. The search goes on from there, since a change to the engine shifts the timing."""
-    schedules = (draw(each, family) for each in range(seed, seed + 2000))
+    schedules = (draw(each, family) for each in range(seed, seed + 1000))
     with monkeypatch.context() as patch:
         mutant(patch.setattr)
         telling = next((schedule for schedule in schedules if invariant in broken_invariants(schedule)), None)

@@ -6,9 +6,6 @@ from tests.simulation.wire import Fault
 _PVC = "pvc-0b5e8f7c-3d1a-4c6e-9f20-7a4b1c8d2e53"
 _SERVERS = tuple(Found("server", name, "ACTIVE") for name in "xy")
 _AT_ONCE = {"whole_project": True, "grace": "0s"}
-# Cinder keeps no trace of a past attachment but `updated_at`, and an early one looks the same as a slow creation.
-# So the documented assumption is that nobody picks a lost claim or a spare of Kubernetes by its id in this time.
-_TIME_TO_CREATE = 600
 # Cinder has no conditional delete, so a use that begins and ends between the last look and the delete can't be seen.
 _OUTLASTS_A_RUN = 4 * HOUR
 
@@ -45,12 +42,12 @@ def _use(dice, label, seconds):
     return (("attach", "y", label), ("wait", seconds), ending)
 
 
-def _perhaps_used(dice, label, not_before=0):
+def _perhaps_used(dice, label):
     """Soon after its creation, or long after; for an instant, or for hours."""
     if dice.chance(0.4):
         return ()
     delay, length = (dice.random() * dice.choice((1, 100, 4 * HOUR)) for _ in range(2))
-    return (("wait", not_before + delay), *_use(dice, label, length))
+    return (("wait", delay), *_use(dice, label, length))
 
 
 # Each story returns rivals, people, the label of the volume that may look like an orphan, and the cloud's failures.
@@ -62,7 +59,7 @@ def _namesakes(dice):
     steps = (
         ("create", "template", "template"),
         ("create", "first", name, source),
-        *_perhaps_used(dice, "first", _TIME_TO_CREATE if name == _PVC else 0),
+        *_perhaps_used(dice, "first"),
         ("wait", dice.random() * dice.choice((1, 4 * HOUR))),
         ("create", "second", name, source),
         ("attach", "x", "second"),
@@ -82,4 +79,4 @@ def _lost_claim(dice):
     faults = {("create", 0): Fault(lands=3)} | {killed_at: Fault(lands=3, heard="kill")}
     loser = Rival(0, (Call("volume", ("a",), options={"size": 1}, faults=faults),), pause=None)
     winner = Rival(0, (Call("volume", ("a",), options={"size": 1}),))
-    return [loser, winner], [Person(10, _perhaps_used(dice, label, _TIME_TO_CREATE))], label, ()
+    return [loser, winner], [Person(10, _perhaps_used(dice, label))], label, ()

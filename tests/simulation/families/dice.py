@@ -10,8 +10,8 @@ from tests.simulation.wire import Fault
 # The documented assumption is that a commit or rename lands within half a lease of its listing.
 # It is sent within the first quarter.
 _LATEST_WRITE = LEASE / 4 - 0.01
-# The documented assumption is that the cloud's clocks agree within five minutes.
-_MOST_SKEW = 290
+# The documented assumption is that the cloud's clocks agree within four minutes.
+_MOST_SKEW = 240
 # Fewer than the engine's attempts at one request.
 _MOST_FAULTS = 5
 _MAKING = {"create": 4, "commit": 2, "rename": 2, "delete": 1}

@@ -26,7 +26,9 @@ class _Subject:
         return Rival(start, (Call(self.module, ("a",), state, self.options, faults=slow_writes | dict(faults)),), pause)
 
     def schedule(self, dice, rivals):
-        return dice.schedule(rivals, found=self.found, failing=self.operations)
+        # Until a server has a host, its claim can be neither committed nor withdrawn.
+        seconds = {"schedule": dice.uniform(LEASE / 2, 2 * LEASE)} if self is _SERVER and dice.chance(0.2) else {}
+        return dice.schedule(rivals, found=self.found, failing=self.operations, seconds=seconds)
 
 
 _SOURCE = (Found("volume", "data"),)
@@ -155,3 +157,17 @@ def commit_undone(dice):
         _VOLUME.contender(dice, dice.uniform(0, LEASE)),
     )
     return dice.schedule(rivals, seconds={"create": dice.uniform(1, 10)}, habits=(Habit.WRITES_BACK,))
+
+
+def adopting(dice):
+    """An attach finds only claims under its volume's name, and takes one up, while their makers stall or die."""
+
+    def maker():
+        heard = dice.choice(("kill", "reply"))
+        faults = {("create", 0): Fault(lands=dice.uniform(0.1, 1), heard=heard, after=dice.uniform(0, 55))}
+        faults |= {("reread", number): Fault(after=dice.uniform(0, 55)) for number in range(dice.randrange(3))}
+        return _VOLUME.contender(dice, 0, faults, pause=dice.choice((None, dice.pause())))
+
+    rivals = [maker() for _ in range(dice.randint(1, 3))]
+    rivals.append(dice.rival(dice.call("server_volume", [("x", "a")]), after=dice.uniform(2, LEASE)))
+    return dice.schedule(rivals, found=(Found("server", "x", "ACTIVE"),), slow=("create", "delete", "attach"))

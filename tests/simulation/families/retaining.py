@@ -4,9 +4,11 @@ from dataclasses import replace
 
 from ansible_collections.stowage.openstack.plugins.module_utils._metadata import SERIES
 from tests.simulation.model import Habit
-from tests.simulation.schedule import DAY, HOUR, Found, Rival
+from tests.simulation.schedule import DAY, HOUR, Call, Found, Rival
+from tests.simulation.wire import Fault
 
 _OPERATIONS = {"snapshot": ("snapshot", "snapshot_delete", "snapshot_busy"), "backup": ("backup", "backup_delete")}
+_FAILED_BACKUP = Found("backup", "old", "error", {SERIES: "nightly"}, {"age": DAY})
 
 
 def series(dice):
@@ -60,8 +62,20 @@ def from_snapshots(dice):
             rivals.append(dice.rival(call, after=night * DAY))
     snapshots = (Found("snapshot", f"frozen{night}", fields={"age": HOUR * (9 - night)}) for night in range(nights))
     habits = (Habit.CEPH_BACKUPS,) * dice.chance(0.8)
-    found = (Found("volume", "data"), *snapshots)
+    found = (Found("volume", "data"), *snapshots, *[_FAILED_BACKUP] * dice.chance(0.4))
     return dice.schedule(rivals, found=found, habits=habits, failing=(*_OPERATIONS["backup"], "create", "delete"))
+
+
+def late_for_the_image(dice):
+    """On Ceph, a backup of a snapshot lands late, as a rival that made the first good backup prunes a failed one."""
+    options = {"volume": "data", "series": "nightly", "keep": 1}
+    late = {("create", 0): Fault(lands=dice.uniform(0, 20))}
+    rivals = (
+        Rival(0, (Call("volume_backup", ("a",), options=options, faults={("delete", 0): dice.slow_write()}),)),
+        Rival(0, (Call("volume_backup", ("b",), options=options | {"snapshot": "frozen"}, faults=late),)),
+    )
+    found = (Found("volume", "data"), Found("snapshot", "frozen"), _FAILED_BACKUP)
+    return dice.schedule(rivals, found=found, habits=(Habit.CEPH_BACKUPS,), slow=_OPERATIONS["backup"])
 
 
 def _earlier_copies(dice, kind, count, may_be_incremental):

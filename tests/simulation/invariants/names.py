@@ -23,19 +23,27 @@ def one_per_name(play):
 def rivals_get_one_id(play):
     removed = {change.id for change in play.history.changes if change.event == "deleting" and _may_delete(change)}
     ids = defaultdict(set)
-    for outcome, name, returned in play.history.successes("present", KINDS):
-        ids[outcome.call.module, name].add(returned["id"])
+    for module, name, returned_id in _returned(play):
+        ids[module, name].add(returned_id)
     for (module, name), found in ids.items():
         if len(found - removed) > 1 and not is_wanted(play, module, "absent", name):
             yield f"{name} was returned as {sorted(found)}"
 
 
 def what_is_returned_is_kept(play):
-    returned = {each["id"] for _outcome, _name, each in play.history.successes("present", KINDS)}
+    returned = {returned_id for _module, _name, returned_id in _returned(play)}
     for change in play.history.changes:
         is_harm = change.event == "renamed" or (change.event in ("deleting", "emptied") and not _may_delete(change))
         if is_harm and change.id in returned:
             yield f"{change.id} was returned, and {change.by.label} has it {change.event} at {change.at:.3f}"
+
+
+def _returned(play):
+    """Triples of a module, a name and an id. An attach settles a volume's name just as `volume` does."""
+    for outcome, name, returned in play.history.successes("present", KINDS):
+        yield outcome.call.module, name, returned["id"]
+    for _outcome, (_server, name), returned in play.history.successes("present", ["server_volume"]):
+        yield "volume", name, returned["id"]
 
 
 def _may_delete(change):

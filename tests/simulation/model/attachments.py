@@ -58,7 +58,7 @@ class Attachments:
         except Refusal:
             self._forget(server, volume)
             raise
-        server.begin_action("attach_volume", request.id)
+        server.begin_action("attach_volume", request.id, self._backend.timestamp())
         self._backend.start(self._plug(server, volume, request.id))
         return 200, reply
 
@@ -93,7 +93,7 @@ class Attachments:
             )
         self._backend.change("detaching", volume, server, status="detaching")
         await self._backend.hop()
-        server.begin_action("detach_volume", request.id)
+        server.begin_action("detach_volume", request.id, self._backend.timestamp())
         self._backend.start(self._unplug(server, volume, request.id))
         return 202, None
 

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import re
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from tests.simulation.model.backend import Refusal
 from tests.simulation.model.table import Resource, Table, as_text
@@ -41,8 +42,9 @@ class Server(Resource):
             state = f"vm_state {_VM_STATES[self.status]}" if self.status in _VM_STATES else f"task_state {self.task}"
             raise Refusal(409, f"Cannot '{verb}' instance {self.id} while it is in {state}")
 
-    def begin_action(self, name, request_id):
-        self.actions[request_id] = {"action": name, "request_id": request_id, "message": None, "events": []}
+    def begin_action(self, name, request_id, moment):
+        action = {"action": name, "request_id": request_id, "start_time": as_text(moment)}
+        self.actions[request_id] = action | {"message": None, "events": []}
 
     def note_event(self, request_id, result=None):
         """An event without a result is still under way."""
@@ -83,6 +85,14 @@ class Servers(Table):
     def _matches(self, server, query):
         return re.search(query.get("name", ""), server.name)
 
+    async def _list(self, request):
+        """Only `changes-since` shows deleted servers."""
+        if "changes-since" not in request.query:
+            return await super()._list(request)
+        since = datetime.fromisoformat(request.query["changes-since"])
+        changed = [each for each in (*self, *self._deleted.values()) if (each.updated_at or each.created_at) >= since]
+        return 200, {"servers": [each.json() for each in changed]}
+
     async def _boot(self, request):
         fields = request.body["server"]
         mappings = [each for each in fields.get("block_device_mapping_v2", ()) if each["destination_type"] == "volume"]
@@ -108,7 +118,7 @@ class Servers(Table):
         server.created_at = self._backend.timestamp()
         self.rows[server.id] = server
         self._backend.change("created", server)
-        server.begin_action("create", request.id)
+        server.begin_action("create", request.id, self._backend.timestamp())
         self._backend.start(self._build(server, next((m for m in mappings if m["source_type"] == "image"), None)))
         return 202, {"server": {"id": server.id}}
 
@@ -116,7 +126,7 @@ class Servers(Table):
         as_requested = {"name": server.name, "description": server.description}
         has_host = await self._backend.work("schedule")
         async with server.lock:
-            if server.task == "deleting":
+            if server.task == "deleting" or server.status == "DELETED":
                 return
             if not as_requested.items() <= vars(server).items():
                 # Until now the server was only a build request, and the conductor works from its own copy of that.
@@ -168,7 +178,7 @@ class Servers(Table):
         server = self.get(server_id)
         if server.task != "deleting":
             self._backend.change("deleting", server, task="deleting")
-            server.begin_action("delete", request.id)
+            server.begin_action("delete", request.id, self._backend.timestamp())
             self._backend.start(self._destroy(server))
         return 204, None
 
@@ -179,6 +189,7 @@ class Servers(Table):
             server.volume_ids.clear()
             self._deleted[server.id] = server
             self._drop(server)
+            server.status, server.task, server.updated_at = "DELETED", None, self._backend.timestamp()
 
     async def _add_keys(self, request, server_id):
         self.get(server_id).refuse_unless_idle("update metadata")

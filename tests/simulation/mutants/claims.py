@@ -5,6 +5,7 @@ import math
 from ansible_collections.stowage.openstack.plugins.module_utils._cloud.records import Server
 from ansible_collections.stowage.openstack.plugins.module_utils._operations import claim, lease
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.volume import plan as volume_plan
+from ansible_collections.stowage.openstack.plugins.module_utils._operations.volume.job import VolumeJob
 
 _Contest = claim.Contest
 _next_move = claim.next_move
@@ -84,5 +85,17 @@ def updating_a_server_that_has_no_host(patch):
     patch(Server, "takes_updates", True)
 
 
+def committing_blindly_after_a_write_back(patch):
+    find = VolumeJob._find
+
+    def find_by_id(job):
+        job._is_restoring = True  # the one case in which it follows a claim by its id
+        return find(job)
+
+    patch(VolumeJob, "_find", find_by_id)
+
+
 def leaving_a_claim_that_was_written_back(patch):
+    committing_blindly_after_a_write_back(patch)
+    patch(volume_plan, "PREFIX", "unused:")
     patch(volume_plan, "CLAIM", "stowage:unused")

@@ -4,9 +4,9 @@ from ansible_collections.stowage.openstack.plugins.module_utils._cloud.records i
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.boot import job as boot_job
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.boot import plan as boot_plan
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.boot import undo
+from ansible_collections.stowage.openstack.plugins.module_utils._operations.cleanup import brief_use, proof
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.cleanup import main as cleanup
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.cleanup import plan as cleanup_plan
-from ansible_collections.stowage.openstack.plugins.module_utils._operations.cleanup import proof
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.copies import job as copy_job
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.copies import name as copy_name
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.copies import retention
@@ -32,8 +32,8 @@ def reporting_every_try_as_pruned(patch):
     patch(copy_job.CopyJob, "pruned", property(lambda job: list(job._pruner.tried.values())))
 
 
-def taking_a_namesake_for_a_duplicate(patch):
-    patch(proof, "_has_unique_name", lambda volume: bool(volume.name))
+def ignoring_novas_history(patch):
+    patch(brief_use, "spans_of_use", lambda _actions: [])
 
 
 def taking_any_error_for_a_failed_creation(patch):
