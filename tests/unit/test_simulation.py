@@ -10,7 +10,7 @@ from tests.simulation.families import draw
 from tests.simulation.invariants import breaches
 from tests.simulation.mutants import claims, deleting, waiting
 from tests.simulation.runner import Play
-from tests.simulation.schedule import Call, Rival, Schedule
+from tests.simulation.schedule import KINDS, Call, Rival, Schedule
 from tests.simulation.wire import Fault
 
 
@@ -27,15 +27,19 @@ def test_the_clock_jumps():
 
 
 def test_invariants_hold():
-    families = ("naming", "naming_others", "attaching", "moving", "series")
-    plays = [Play(draw(seed, family)) for seed in range(100) for family in families]
+    plays = [Play(draw(seed)) for seed in range(600)]
     assert [(play.schedule.seed, breach) for play in plays for breach in breaches(play)] == []
 
     # The schedules have to reach the hard cases, or the above means little.
     outcomes = [outcome for play in plays for outcome in play.history.outcomes]
-    assert {"timeout", "rolled_back", "resource_error", "held_elsewhere"} <= set().union(*(o.codes for o in outcomes))
+    codes = {"timeout", "rolled_back", "resource_error", "held_elsewhere", "boot_failed"}
+    assert codes <= set().union(*(outcome.codes for outcome in outcomes))
     assert any(outcome.result is None for outcome in outcomes)
-    assert {"renamed", "restored"} <= {change.event for play in plays for change in play.history.changes}
+    for key in ("pruned", "not_pruned", "marked", "deleted"):
+        assert any((outcome.result or {}).get(key) for outcome in outcomes)
+    events = {(change.event, change.kind) for play in plays for change in play.history.changes}
+    assert {("renamed", kind) for kind in KINDS.values()} <= events
+    assert {("restored", "volume"), ("written back", "volume"), ("record removed", "volume")} <= events
 
 
 def test_same_seed_same_trace():
