@@ -7,7 +7,7 @@ import pytest
 
 from tests.simulation import loop
 from tests.simulation.families import draw
-from tests.simulation.invariants import breaches
+from tests.simulation.invariants import CHECKS, breaches
 from tests.simulation.mutants import claims, deleting, waiting
 from tests.simulation.runner import Play
 from tests.simulation.schedule import KINDS, Call, Rival, Schedule
@@ -86,9 +86,14 @@ MUTANTS = [
     (deleting.removing_every_reservation_without_a_server, "slow_rival", 0, "reservations_of_live_boots_stay"),
     (deleting.removing_no_reservation, "booting", 585, "refused_boot_frees_its_volumes"),
     (waiting.trusting_the_status_for_attach, "attaching", 60, "both_services_agree"),
-    (waiting.trusting_cinder_for_detach, "attaching", 3, "both_services_agree"),
+    (waiting.trusting_cinder_for_detach, "attaching", 241, "both_services_agree"),
+    (waiting.unclear_write_as_no_change, "naming", 91, "unchanged_means_unchanged"),
     (waiting.no_deadline, "naming", 42, "ends_by_its_deadline"),
 ]
+
+
+def test_every_invariant_has_a_mutant():
+    assert {invariant for *_rest, invariant in MUTANTS} == {check.__name__ for check in CHECKS}
 
 
 @pytest.mark.parametrize(("mutant", "family", "seed", "invariant"), MUTANTS)

@@ -2,9 +2,9 @@
 
 from tests.simulation.invariants import failures, losses, names, reports
 
-_CHECKS = (*losses.CHECKS, *names.CHECKS, *reports.CHECKS, *failures.CHECKS)
+CHECKS = (*losses.CHECKS, *names.CHECKS, *reports.CHECKS, *failures.CHECKS)
 
 
 def breaches(play):
     """Pairs of an invariant's name and what broke it."""
-    return [(check.__name__, breach) for check in _CHECKS for breach in check(play)]
+    return [(check.__name__, breach) for check in CHECKS for breach in check(play)]

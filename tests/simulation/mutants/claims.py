@@ -89,7 +89,8 @@ def committing_blindly_after_a_write_back(patch):
     find = VolumeJob._find
 
     def find_by_id(job):
-        job._is_restoring = True  # the one case in which it follows a claim by its id
+        # Only during a restore does the job follow a claim by its id.
+        job._is_restoring = True
         return find(job)
 
     patch(VolumeJob, "_find", find_by_id)

@@ -1,4 +1,4 @@
-"""Mutants that stop waiting too early, or never."""
+"""Mutants that judge too early, or wait for ever."""
 
 from ansible_collections.stowage.openstack.plugins.module_utils._engine import item
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.attachment import job as attachment_job
@@ -30,6 +30,20 @@ def trusting_cinder_for_detach(patch):
 
     patch(attachment_job, "judge_detach", _until_at_rest)
     patch(attachment_job.AttachmentJob, "plan", plan_by_cinder)
+
+
+def unclear_write_as_no_change(patch):
+    write = item.Item.write
+
+    async def count_only_success(self, request):
+        had_changed = self.changed
+        try:
+            return await write(self, request)
+        except item.Unclear:
+            self.changed = had_changed
+            raise
+
+    patch(item.Item, "write", count_only_success)
 
 
 def no_deadline(patch):
