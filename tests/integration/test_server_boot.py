@@ -4,7 +4,7 @@ import pytest
 
 from ansible_collections.stowage.openstack.plugins.module_utils._cloud.microversions import Feature
 from tests.integration.client import at_once
-from tests.integration.releases import has, require_visible_multiattach
+from tests.integration.releases import has, is_train, require_visible_multiattach
 from tests.integration.states import held_by, posts, records, reserve_for_nobody, servers
 
 PLAIN = {"flavor": "tiny", "image": "cirros", "network": "private"}
@@ -48,12 +48,9 @@ def test_boots_with_all_that_the_cloud_offers_and_refuses_the_rest(stowage, proj
     assert (result["server"]["status"], list(result["server"]["addresses"])) == ("ACTIVE", ["private"])
     found = on_server(project, server)
     root = project.show_volume(found.pop("" if offers(cap, "2.67") else "s-root")["volumeId"])
-    assert (root["size"], root["volume_type"], root["bootable"], root["metadata"].keys() - {"attached_mode"}) == (
-        2,
-        "fast",
-        "true",
-        set(),
-    )
+    assert (root["size"], root["volume_type"], root["bootable"]) == (2, "fast", "true")
+    # Train's Nova attaches its own volumes with Cinder's older calls, which also leave `readonly`.
+    assert root["metadata"].keys() <= ({"attached_mode", "readonly"} if is_train(project) else {"attached_mode"})
     wanted = [entry if isinstance(entry, dict) else {"name": entry} for entry in volumes]
     assert {name: (entry["tag"], entry["delete_on_termination"]) for name, entry in found.items()} == {
         entry["name"]: (entry.get("tag"), entry.get("delete_on_termination", False)) for entry in wanted

@@ -4,7 +4,7 @@ import uuid
 
 import pytest
 
-from tests.integration.states import act_on, attach_in_cinder_only, copies, take
+from tests.integration.states import copies, take
 from tests.integration.test_cleanup import RUTHLESS
 
 
@@ -30,13 +30,15 @@ def test_volume_that_was_just_freed_is_not_idle(stowage, project, free):
     assert [each["id"] for each in stowage.volume_cleanup(**RUTHLESS | {"min_age": "1d"})["deleted"]] == [volume]
 
 
-def test_volume_that_was_freed_without_a_trace_survives(stowage, project):
-    """Nova deletes a server with this call where the attachment dates from before Queens."""
-    volume = project.volume("v")
-    attach_in_cinder_only(project, volume, project.server("s"))
+def test_root_that_nova_made_looks_idle_at_once_and_still_survives(stowage, project):
+    """Nova attaches its own volumes with Cinder's older calls, whose detach leaves `updated_at` as it was."""
+    root = {"uuid": project.sandbox.image_id, "source_type": "image", "destination_type": "volume", "volume_size": 1}
+    server = project.server("s", imageRef="", block_device_mapping_v2=[root | {"boot_index": 0}])
+    (volume,) = (each["id"] for each in project.volumes())
     project.age(volume)
     before = project.show_volume(volume)["updated_at"]
-    act_on(project, volume, "os-detach")
+    project.delete_server(server)
+    project.until(lambda: project.show_volume(volume)["status"] == "available")
     assert project.show_volume(volume)["updated_at"] == before
     assert not stowage.volume_cleanup(whole_project=True, min_age="0s", grace="0s")["changed"]
     result = stowage.volume_cleanup(whole_project=True, kinds=["unattached"])
