@@ -51,6 +51,7 @@ class Cycle:
     def converge(self, module, final_code=None, **arguments):
         """Run a task until it succeeds or fails with `final_code`, and return its last result."""
         task = getattr(Client(self.project).regardless, module)
+        timeouts = 0
         for _ in range(MOST_RUNS):
             result = task(api_timeout=API_TIMEOUT, timeout=600, **arguments)
             code = result["failures"][0]["code"] if result.get("failed") else None
@@ -60,6 +61,8 @@ class Cycle:
             if code in (None, final_code):
                 return result
             expect(code in self.codes_with_a_cause, f"failure without a cause: {code}: {result['msg']}")
+            timeouts += code == "timeout"
+            expect(timeouts < 2, f"stuck: {result['msg']}")
         raise Breach(f"not converged after {MOST_RUNS} runs: {result['msg']}")
 
     def judge_any(self, result):
