@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from ansible_collections.stowage.openstack.plugins.module_utils._cloud.records import Action, AttachmentRecord
+from ansible_collections.stowage.openstack.plugins.module_utils._cloud.records import Action, AttachmentRecord, Server
 from ansible_collections.stowage.openstack.plugins.module_utils._errors import Failure
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.attachment.holders import Holder, Holds
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.attachment.plan import plan_attachment
@@ -17,6 +17,7 @@ from tests.unit.things import id_of, offer, outline, server, volume
 
 DETACH = {"is_present": False}
 EMPTY, LISTING = server(), server(volumes="v")
+TWICE = Server(LISTING.json | {"os-extended-volumes:volumes_attached": [{"id": id_of("v")}] * 2})
 OTHER = server("o", volumes="v")
 SHELVED = server(doomed="v", status="SHELVED_OFFLOADED")
 FAILED = Action({"request_id": "r", "message": "Error"})
@@ -156,9 +157,9 @@ def verdict(judge, found):
         (judge_attach, seen(EMPTY, shared(on="o"), action=FAILED), "rolled_back"),
         (judge_attach, seen(LISTING, volume(status="reserved"), action=FAILED), "rolled_back"),
         (judge_detach, seen(EMPTY, shared(on="o")), "done"),
-        (partial(judge_detach, copies=3), seen(LISTING, shared(on="ss")), "done"),
-        (partial(judge_detach, copies=3), seen(LISTING, shared(on="ss"), action=RUNNING), "wait"),
-        (partial(judge_detach, copies=2), seen(LISTING, shared(on="ss")), "doubt:rolled_back"),
+        (partial(judge_detach, copies=3), seen(TWICE, shared(on="ss")), "done"),
+        (partial(judge_detach, copies=3), seen(TWICE, shared(on="ss"), action=RUNNING), "wait"),
+        (partial(judge_detach, copies=2), seen(TWICE, shared(on="ss")), "doubt:rolled_back"),
         (judge_detach, seen(LISTING, volume(on="s", status="detaching")), "wait"),
         (judge_detach, seen(LISTING, volume(), action=RUNNING), "wait"),
         (judge_detach, seen(LISTING, volume(), action=FAILED), "doubt:records_disagree"),

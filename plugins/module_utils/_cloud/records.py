@@ -300,6 +300,9 @@ class Server(Record):
         entries = self.json.get(_VOLUMES_ATTACHED) or ()
         return {entry["id"]: bool(entry.get("delete_on_termination")) for entry in entries}
 
+    def times_listed(self, volume_id: str) -> int:
+        return [entry["id"] for entry in self.json.get(_VOLUMES_ATTACHED) or ()].count(volume_id)
+
     def with_volumes(self, volumes: dict[str, bool]) -> Server:
         entries = [{"id": volume_id, "delete_on_termination": flag} for volume_id, flag in volumes.items()]
         return Server(self.json | {_VOLUMES_ATTACHED: entries})

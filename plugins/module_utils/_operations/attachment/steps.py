@@ -62,9 +62,8 @@ class Seen:
 
     @property
     def copies(self) -> int:
-        """How many times Cinder lists the server."""
-        records = self.volume.records if self.volume else ()
-        return sum(record.server_id == self.server.id for record in records) if self.server else 0
+        """How many times Nova lists the volume. Cinder's count lags while some of those attaches are under way."""
+        return self.server.times_listed(self.volume.id) if self.server and self.volume else 0
 
     @property
     def is_attached(self) -> bool:
