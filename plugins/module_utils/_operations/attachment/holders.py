@@ -116,6 +116,10 @@ def _until_it_lets_go(holder: Holder, volume: Volume, own_id: str | None) -> Pen
         return Pending(waiting_for, only_in_cinder(server, volume, record.id))
     if server.id != own_id and not volume.is_multiattach:
         raise Failure(Code.HELD_ELSEWHERE, f"volume {volume.id} is held by server {server.name} ({server.id})")
+    if server.is_in_error and not server.task and record.status == "reserved":
+        cause = f"volume {volume.id} is reserved for server {server.name} ({server.id}), whose build failed"
+        # The run that booted it gets a moment to delete it.
+        return Pending(waiting_for, Failure(Code.HELD_ELSEWHERE, cause, "delete that server"), TIME_TO_ACCEPT_A_BOOT)
     if server.is_offloaded and not server.task:
         cause = f"volume {volume.id} is reserved for shelved server {server.name} ({server.id})"
         raise Failure(Code.HELD_ELSEWHERE, cause, "unshelve that server, or detach the volume from it")
