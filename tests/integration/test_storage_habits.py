@@ -2,6 +2,8 @@
 
 import pytest
 
+from ansible_collections.stowage.openstack.plugins.module_utils._cloud.microversions import Feature
+from tests.integration.releases import require
 from tests.integration.states import call, copies
 
 ROCKET = "\N{ROCKET}"
@@ -65,5 +67,6 @@ def test_protection_and_delete_on_termination_exclude_each_other(stowage, projec
     server, volume = project.server("s"), project.volume("v")
     project.attach(server, volume, delete_on_termination=True)
     assert server in stowage.refusing("cannot_change").volume(name="v", is_protected=True)["msg"]
+    require(project, Feature.CHANGE_DELETE_FLAG)
     stowage.server_volume(server="s", volume="v", delete_on_termination=False)
     stowage.converging.volume(name="v", is_protected=True)
