@@ -7,10 +7,10 @@ import pytest
 
 from tests.simulation import loop
 from tests.simulation.families import draw
-from tests.simulation.invariants import breaches
+from tests.simulation.invariants import CHECKS, breaches
 from tests.simulation.mutants import claims, deleting, waiting
 from tests.simulation.runner import Play
-from tests.simulation.schedule import Call, Rival, Schedule
+from tests.simulation.schedule import KINDS, Call, Rival, Schedule
 from tests.simulation.wire import Fault
 
 
@@ -27,15 +27,19 @@ def test_the_clock_jumps():
 
 
 def test_invariants_hold():
-    families = ("naming", "naming_others", "attaching", "moving", "series")
-    plays = [Play(draw(seed, family)) for seed in range(100) for family in families]
+    plays = [Play(draw(seed)) for seed in range(600)]
     assert [(play.schedule.seed, breach) for play in plays for breach in breaches(play)] == []
 
     # The schedules have to reach the hard cases, or the above means little.
     outcomes = [outcome for play in plays for outcome in play.history.outcomes]
-    assert {"timeout", "rolled_back", "resource_error", "held_elsewhere"} <= set().union(*(o.codes for o in outcomes))
+    codes = {"timeout", "rolled_back", "resource_error", "held_elsewhere", "boot_failed"}
+    assert codes <= set().union(*(outcome.codes for outcome in outcomes))
     assert any(outcome.result is None for outcome in outcomes)
-    assert {"renamed", "restored"} <= {change.event for play in plays for change in play.history.changes}
+    for key in ("pruned", "not_pruned", "marked", "deleted"):
+        assert any((outcome.result or {}).get(key) for outcome in outcomes)
+    events = {(change.event, change.kind) for play in plays for change in play.history.changes}
+    assert {("renamed", kind) for kind in KINDS.values()} <= events
+    assert {("restored", "volume"), ("written back", "volume"), ("record removed", "volume")} <= events
 
 
 def test_same_seed_same_trace():
@@ -68,28 +72,34 @@ MUTANTS = [
     (claims.no_second_chance_after_quota, "naming", 9, "fails_only_with_cause"),
     (claims.lease_for_the_long_dead, "morning_after", 0, "old_claims_cost_no_lease"),
     (claims.updating_a_server_that_has_no_host, "naming_others", 155, "what_is_returned_is_kept"),
+    (claims.committing_blindly_after_a_write_back, "commit_undone", 7, "one_per_name"),
     (claims.leaving_a_claim_that_was_written_back, "written_back", 0, "provided_means_ready"),
     (deleting.counting_claims_as_members, "series", 6, "keep_good_copies_remain"),
     (deleting.age_of_the_copy_not_of_its_data, "series", 59, "keep_good_copies_remain"),
     (deleting.ignoring_the_shared_image, "from_snapshots", 18, "keep_good_copies_remain"),
     (deleting.reporting_every_try_as_pruned, "series", 1, "deleted_means_gone"),
-    (deleting.taking_a_namesake_for_a_duplicate, "cleaning", 25, "cleanup_spares_what_was_attached"),
+    (deleting.ignoring_novas_history, "cleaning", 13, "cleanup_spares_what_was_attached"),
     (deleting.taking_any_error_for_a_failed_creation, "cleaning", 17, "cleanup_spares_what_was_attached"),
     (deleting.trusting_the_survey, "used_meanwhile", 0, "cleanup_spares_what_was_attached"),
-    (deleting.reporting_every_try_as_deleted, "cleaning", 20, "deleted_means_gone"),
+    (deleting.reporting_every_try_as_deleted, "cleaning", 12, "deleted_means_gone"),
     (deleting.flagging_volumes_at_boot, "booting", 4, "boot_loses_no_volume"),
     (deleting.removing_every_reservation_without_a_server, "slow_rival", 0, "reservations_of_live_boots_stay"),
     (deleting.removing_no_reservation, "booting", 585, "refused_boot_frees_its_volumes"),
     (waiting.trusting_the_status_for_attach, "attaching", 60, "both_services_agree"),
-    (waiting.trusting_cinder_for_detach, "attaching", 3, "both_services_agree"),
+    (waiting.trusting_cinder_for_detach, "attaching", 241, "both_services_agree"),
+    (waiting.unclear_write_as_no_change, "naming", 91, "unchanged_means_unchanged"),
     (waiting.no_deadline, "naming", 42, "ends_by_its_deadline"),
 ]
+
+
+def test_every_invariant_has_a_mutant():
+    assert {invariant for *_rest, invariant in MUTANTS} == {check.__name__ for check in CHECKS}
 
 
 @pytest.mark.parametrize(("mutant", "family", "seed", "invariant"), MUTANTS)
 def test_a_missing_step_is_noticed(monkeypatch, mutant, family, seed, invariant):
     """`seed` is known to show it. The search goes on from there, since a change to the engine shifts the timing."""
-    schedules = (draw(each, family) for each in range(seed, seed + 2000))
+    schedules = (draw(each, family) for each in range(seed, seed + 1000))
     with monkeypatch.context() as patch:
         mutant(patch.setattr)
         telling = next((schedule for schedule in schedules if invariant in broken_invariants(schedule)), None)
