@@ -115,3 +115,10 @@ def test_snapshots_that_an_image_boots_from_stay(stowage, project):
     assert image in held["reason"]
     project.api.delete("image", f"/images/{image}")
     stowage.volume(name="root", state="absent", cascade=True)
+
+
+def test_volume_that_cinder_left_backing_up_is_named_as_stuck(stowage, project):
+    project.set_status(project.volume("v"), "backing-up")
+    assert (
+        "reset its state" in stowage.refusing("needs_a_person").volume_backup(volume="v", name="b", timeout=24)["msg"]
+    )

@@ -12,8 +12,10 @@ ROCKET = "\N{ROCKET}"
 @pytest.mark.parametrize("waits", [True, False])
 def test_size_that_the_storage_rounds_up(stowage, project, waits):
     project.knobs(round_size_to=8, create_s=2)
-    volume = stowage.volume(name="v", size=10, wait=waits)["volume"]["id"]
-    project.until(lambda: project.show_volume(volume)["status"] == "available")
+    if not waits:
+        project.knobs(create_s=10)
+        stowage.volume(name="v", size=10, wait=False)
+    stowage.volume(name="v", size=10)
     for size in (10, 12, 16):
         result = stowage.volume(name="v", size=size)
         assert (result["changed"], result["volume"]["size"]) == (False, 16)

@@ -27,6 +27,7 @@ entry for each item that failed:
 | `code` | One of the codes below. They are stable, so a playbook may test them |
 | `msg` | That item's sentence |
 | `ids` | The ids of the resources, such as `volume_id` and `server_id` |
+| `volume_id` | From the modules that run in a guest, the volume that the failure is about |
 | `states` | The last states that were seen, in order |
 | `request_id` | The request to quote to the cloud's operator, if there was one |
 

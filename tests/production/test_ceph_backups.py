@@ -49,6 +49,7 @@ def test_failed_backup_stays_for_as_long_as_the_good_one_that_it_would_destroy(s
     assert (third["pruned"], names(third["not_pruned"])) == ([], ["failed"])
     assert restored(stowage, project, good) == checksum
 
+    project.age(good, hours=1)  # the restore has made it look new
     snapshot_of_new_data(project, volume, "4")
     assert names(stowage.volume_backup(name="fourth", snapshot="4", **series)["pruned"]) == ["failed", "good"]
     assert restored(stowage, project, third["backup"]["id"]) == third_checksum

@@ -293,7 +293,7 @@ class Server(Record):
         return {entry["id"]: bool(entry.get("delete_on_termination")) for entry in entries}
 
     def times_listed(self, volume_id: str) -> int:
-        return [entry["id"] for entry in self.json.get(_VOLUMES_ATTACHED) or ()].count(volume_id)
+        return [entry["id"] for entry in self.json.get(VOLUMES_ATTACHED) or ()].count(volume_id)
 
     def with_volumes(self, volumes: dict[str, bool]) -> Server:
         entries = [{"id": volume_id, "delete_on_termination": flag} for volume_id, flag in volumes.items()]

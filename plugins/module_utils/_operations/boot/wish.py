@@ -185,7 +185,7 @@ SPEC = suboptions(
         "security_groups": many(SETTING),
         "scheduler_hints": MAPPING,
         "key_name": SETTING | {"no_log": False},
-        "userdata": option("str", _parse_user_data),
+        "userdata": option("str", _parse_user_data, no_log=True),
     },
     mutually_exclusive=[["flavor", "flavor_ram"], ["image", "boot_volume"]],
     required_one_of=[["flavor", "flavor_ram"], ["boot_volume", "image"]],

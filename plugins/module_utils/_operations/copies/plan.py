@@ -30,6 +30,8 @@ from .wish import CopyWish
 
 CopyPlan = Plan[Seen, Step]
 
+_TIME_FOR_AN_UNSEEN_BACKUP = 600
+
 
 def plan_copy(wish: CopyWish, seen: Seen, *, is_check: bool = False, prunes: bool = True) -> CopyPlan:
     copy, claims = the_copy(wish, seen), claims_on(wish, seen)
@@ -109,7 +111,7 @@ def _plan_taking(wish: CopyWish, seen: Seen, *, is_check: bool) -> CopyPlan:
         busy = busy or (until_at_rest(scratch) if scratch else _until_it_can_be_copied(wish, source, volume))
     else:
         fields |= {"volume_id": volume.id} | ({"snapshot_id": source.id} if source else {})
-        busy = busy or _until_it_can_be_copied(wish, source, volume)
+        busy = busy or _if_left_backing_up(wish, seen, volume) or _until_it_can_be_copied(wish, source, volume)
         if wish.is_incremental and may_continue_chain(seen.copies, volume, source, wish.full_every):
             fields["incremental"] = True
     needs = (Feature.BACKUP_METADATA,) if "metadata" in fields and wish.noun == "backup" else ()
@@ -124,6 +126,16 @@ def _with_new_copy(seen: Seen, fields: Json) -> Seen:
     if seen.source:
         predicted["data_timestamp"] = seen.source.json["created_at"]
     return replace(seen, copies=(*seen.copies, Copy(fields | predicted)))
+
+
+def _if_left_backing_up(wish: CopyWish, seen: Seen, volume: Volume) -> Pending | None:
+    """Cinder can leave a volume so when two backups of it begin in the same instant. That isn't worth a day's wait."""
+    is_waiting = wish.noun == "backup" and seen.is_slow and volume.status == "backing-up" and not seen.source
+    if not is_waiting or any(copy.status == "creating" for copy in seen.copies):
+        return None
+    cause = f"volume {volume.id} stays in state backing-up, although this project has no backup of it under way"
+    stuck = Failure(Code.NEEDS_A_PERSON, cause, "ask the cloud's operator to check it and reset its state")
+    return Pending("the volume to leave state backing-up", stuck, patience=_TIME_FOR_AN_UNSEEN_BACKUP)
 
 
 def _until_it_can_be_copied(wish: CopyWish, source: Copy | None, volume: Volume) -> Pending | None:

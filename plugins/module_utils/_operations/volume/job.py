@@ -26,7 +26,7 @@ from .name import VolumeName
 from .online_growth import GrowthWatch
 from .plan import VolumePlan, plan_volume
 from .properties import PROPERTIES
-from .rounding import rounding, usually_rounded
+from .rounding import usually_rounded
 from .source import is_its_own
 from .steps import (
     Create,
@@ -162,8 +162,6 @@ class VolumeJob(Job[Seen, Step]):
 
     async def _create(self, fields: Json, token: str) -> Reply:
         metadata = fields["metadata"] | {CLAIM: token}
-        if not self.run.waits:  # this run won't see the size, and the note is void unless it comes true
-            metadata |= rounding(fields["size"], usually_rounded(fields["size"]))
         return await self._cinder.create_volume(fields | {"metadata": metadata}, self.wish.scheduler_hints)
 
     def moves_data(self, seen: Seen) -> bool:

@@ -21,7 +21,7 @@ from ..lease import heir
 from ..lookup import Named, assumed, refuse_an_id_as_name
 from ..states import refuse_if_an_image_needs, refuse_if_in_error, until_at_rest, until_it_leaves, until_ready
 from .properties import PROPERTIES
-from .rounding import rounding, smallest_size
+from .rounding import rounding, smallest_size, usually_rounded
 from .source import warning_about
 from .steps import (
     Create,
@@ -159,7 +159,13 @@ def _changes(wish: VolumeWish, volume: Volume, seen: Seen) -> Iterator[Step]:
             yield SetProperty(name, value)
     yield from _type_change(wish, volume, seen)
     if wish.size and wish.size < smallest_size(volume) and wish.size != seen.rounded_from:
-        raise Failure(Code.CANNOT_SHRINK, f"it has {volume.size} GiB and can't shrink to {wish.size}")
+        hint = (
+            ", as storage that rounds sizes up may have given it that"
+            if volume.size == usually_rounded(wish.size)
+            else ""
+        )
+        cause = f"it has {volume.size} GiB and can't shrink to {wish.size}"
+        raise Failure(Code.CANNOT_SHRINK, cause, f"ask for {volume.size} GiB or more{hint}")
     if wish.size and wish.size > volume.size:
         seen.offer.pick([Feature.ONLINE_EXTEND] if volume.attachments else [])
         yield Extend(wish.size)
