@@ -14,6 +14,7 @@ from ansible.plugins.action import ActionBase
 from ..module_utils._engine.report import refusal
 from ..module_utils._errors import Failure
 from ..module_utils._secrets import masked_result
+from ..module_utils._task import say_where
 from ..plugin_utils._roles.cleanup import list_orphans
 from ..plugin_utils._roles.host import describe
 from ..plugin_utils._roles.move import plan_move
@@ -44,5 +45,8 @@ class ActionModule(ActionBase):
             # Before ansible-core 2.19, a template turns null into empty text.
             plan = steps[step](**{name: None if value == "" else value for name, value in given.items()})
         except Failure as failure:
-            return result | masked_result(refusal("start" if step == "describe" else step, failure), play.secrets())
+            refused = refusal("start" if step == "describe" else step, failure)
+            if place := given.get("found", {}).get("cloud"):
+                say_where(refused, place)
+            return result | masked_result(refused, play.secrets())
         return {**result, **plan, "is_check": is_check}

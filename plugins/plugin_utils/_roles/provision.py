@@ -5,7 +5,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from itertools import zip_longest
 
 from ...module_utils._errors import invalid, quoted
@@ -16,10 +15,10 @@ from .host import Host
 from .variables import Json
 
 
-def plan_provision(host: Host, volumes: Sequence[Json | None]) -> Json:
-    """`volumes` are in the order of the host's entries. Check mode leaves out one that it can't find or create."""
+def plan_provision(host: Host, found: Json) -> Json:
+    """`found` has the volumes in the entries' order. Check mode leaves out one that it can't find or create."""
     pairs = []
-    for entry, volume in zip_longest(host["entries"], volumes):
+    for entry, volume in zip_longest(host["entries"], found["volumes"]):
         if volume is None:
             raise not_found("volume", entry["name"], "check the name, or give a `size` or a source to create it")
         pairs.append((entry, volume))

@@ -21,7 +21,7 @@
     - name: Plan the attachments and the mounts
       stowage.openstack.role_plan:
         step: provision
-        given: {host: "{{ _common_host }}", volumes: "{{ _provision_volumes.volumes }}"}
+        given: {host: "{{ _common_host }}", found: "{{ _provision_volumes }}"}
       register: _provision_plan
 
     - name: Attach the volumes

@@ -40,7 +40,7 @@ def volume(*holders, **facts):
 
 @pytest.mark.parametrize(("entry", "rule"), [({}, "no_signature"), ({"format": "never"}, "never")])
 def test_an_encrypted_volume_need_not_read_as_zeros(entry, rule):
-    plan = plan_provision(host(MOUNTED | entry), [volume(is_encrypted=True)])
+    plan = plan_provision(host(MOUNTED | entry), found(volume(is_encrypted=True)))
     assert plan["mounts"]["a"]["format"] == rule
 
 
