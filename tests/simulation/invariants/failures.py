@@ -12,8 +12,8 @@ OUT_OF_TIME = frozenset({"timeout", "cloud_unavailable", "busy", "rate_limited"}
 
 _EXPLAINING = 5
 _MOST_ORPHANS = 3
-# The last two are for a run that relied on a rival's server, which that rival deleted when it failed.
-_FAILED_BUILD = {"boot_failed", "rolled_back", "not_found"}
+# All but the first are for a run that relied on a rival's server, which failed and which that rival may have deleted.
+_FAILED_BUILD = {"boot_failed", "rolled_back", "not_found", "needs_a_person"}
 _CODES_BY_FAILED_OPERATION = {
     "create": {"resource_error"},
     "snapshot": {"resource_error"},
@@ -27,7 +27,7 @@ _CODES_BY_FAILED_OPERATION = {
     "snapshot_delete": {"resource_error"},
     "backup_delete": {"resource_error"},
     "accept": {"quota_exceeded"},
-    "schedule": _FAILED_BUILD,
+    "schedule": _FAILED_BUILD | {"held_elsewhere"},  # such a server keeps its reservations, also of shared volumes
     "boot": _FAILED_BUILD,
     "abort": _FAILED_BUILD,
 }
