@@ -107,12 +107,12 @@ class Servers(Table):
             created_at=self._backend.timestamp(),
             volume_ids=dict(flags),
         )
+        for volume_id in flags:
+            self._volume_to_map(volume_id)
         # A refusal from here on leaves the earlier reservations, for a server id that nobody learns.
         for volume_id in flags:
             await self._backend.hop()
-            if volume_id not in self._volumes.rows:
-                raise Refusal(400, f"Block Device Mapping is Invalid: failed to get volume {volume_id}.")
-            self._volumes.reserve(self._volumes.get(volume_id), server)
+            self._volumes.reserve(self._volume_to_map(volume_id), server)
         if not await self._backend.work("accept"):
             raise Refusal(403, "Quota exceeded, too many servers in group")
         server.created_at = self._backend.timestamp()
@@ -121,6 +121,11 @@ class Servers(Table):
         server.begin_action("create", request.id, self._backend.timestamp())
         self._backend.start(self._build(server, next((m for m in mappings if m["source_type"] == "image"), None)))
         return 202, {"server": {"id": server.id}}
+
+    def _volume_to_map(self, volume_id):
+        if volume_id not in self._volumes.rows:
+            raise Refusal(400, f"Block Device Mapping is Invalid: failed to get volume {volume_id}.")
+        return self._volumes.get(volume_id)
 
     async def _build(self, server, new_root):
         as_requested = {"name": server.name, "description": server.description}
@@ -151,6 +156,8 @@ class Servers(Table):
             while root.status == "creating":  # noqa: ASYNC110
                 await asyncio.sleep(3)
             if root.status != "available":
+                if new_root["delete_on_termination"]:
+                    self._volumes.delete(root)
                 raise _BuildError(f"Volume {root.id} did not finish being created", is_abort=True)
             self._volumes.reserve(root, server)
             server.volume_ids[root.id] = new_root["delete_on_termination"]
