@@ -41,7 +41,7 @@ def test_root_that_nova_made_looks_idle_at_once_and_still_survives(stowage, proj
     project.until(lambda: project.show_volume(volume)["status"] == "available")
     assert project.show_volume(volume)["updated_at"] == before
     assert not stowage.volume_cleanup(whole_project=True, min_age="0s", grace="0s")["changed"]
-    result = stowage.volume_cleanup(whole_project=True, kinds=["unattached"])
+    result = stowage.volume_cleanup(whole_project=True, kinds=["unattached"], min_age="14d", grace="0s")
     assert ([each["id"] for each in result["marked"]], result["deleted"]) == ([volume], [])
 
 

@@ -45,6 +45,8 @@ class Verdict:
     """Its creation is proven to have failed."""
     backup: Copy | None = None
     """What an earlier cleanup began before it was cut short. `volume` is then as that run saw it."""
+    least_grace: timedelta = timedelta()
+    """For a volume whose idle time can be counted only from its mark."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,11 @@ class _Finding:
     kind: str | None
     text: str
     """The evidence for the kind, or without a kind the reason to keep the volume."""
+
+
+def _may_hide_a_detach(volume: Volume) -> bool:
+    """Cinder's older way to attach leaves this key behind. Before Wallaby, its detach doesn't move `updated_at`."""
+    return "readonly" in volume.metadata and "volume_type_id" not in volume.json
 
 
 def classify(survey: Survey, policy: Policy) -> Iterator[Verdict]:
@@ -123,6 +130,7 @@ class _Classifier:
             copied_at=copied_at,
             has_never_existed=self._proofs.of_failure(volume) is not None,
             backup=backup,
+            least_grace=self._policy.min_age if kind == "unattached" and _may_hide_a_detach(volume) else timedelta(),
         )
 
     def _recent_activity(self, active_at: datetime, idle: timedelta) -> str | None:

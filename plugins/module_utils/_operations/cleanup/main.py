@@ -69,7 +69,7 @@ async def _clean_up(run: Run) -> Json:
             entry["backup_id"] = job.backup.id
         outcome = _outcome(job) if job else fate(verdict, sweep)
         if outcome == "marked":
-            entry["delete_after"] = timestamp(now + grace)
+            entry["delete_after"] = timestamp(now + sweep.grace_for(verdict))
         groups.get(outcome, groups["kept"]).append(entry if outcome in _ACTED else entry | {"reason": outcome})
         orphans += [] if verdict.reason else [entry]
     items = [job.item for job in jobs.values()]

@@ -24,6 +24,9 @@ class Sweep:
     grace: timedelta = timedelta(days=7)
     backup_first: bool = False
 
+    def grace_for(self, verdict: Verdict) -> timedelta:
+        return max(self.grace, verdict.least_grace)
+
 
 @dataclass(frozen=True)
 class Seen:
@@ -55,7 +58,7 @@ def fate(verdict: Verdict, sweep: Sweep) -> str:
         return "repaired"
     if _needs_backup(verdict, sweep) and verdict.volume.status != "available":
         return f"In state {verdict.volume.status} it can't be backed up first."
-    if not sweep.grace or (verdict.delete_after and verdict.delete_after <= sweep.now):
+    if not sweep.grace_for(verdict) or (verdict.delete_after and verdict.delete_after <= sweep.now):
         return "deleted"
     return "It is marked, and its day hasn't come." if verdict.delete_after else "marked"
 
@@ -68,7 +71,7 @@ def plan_orphan(verdict: Verdict, sweep: Sweep, seen: Seen) -> Plan[Seen, Step]:
         return Plan(replace(seen, records=()), tuple(Step("repair", record.id) for record in seen.records))
     if its_fate == "marked":
         # The mark names the state that was judged, so it is void if the volume has been used since.
-        mark = mark_for(verdict.volume, verdict.kind or "", sweep.now + sweep.grace, verdict.copied_at)
+        mark = mark_for(verdict.volume, verdict.kind or "", sweep.now + sweep.grace_for(verdict), verdict.copied_at)
         is_done = volume.metadata.get(MARK) != verdict.volume.metadata.get(MARK)
         return Plan(seen, () if is_done else (Step("mark", mark),), shelf_life=FOREVER)
     if volume.status == "deleting":
