@@ -4,7 +4,7 @@
 
 from __future__ import annotations
 
-from ..module_utils._operations.boot.main import OPERATION
+from ..module_utils._operations.boot.module import OPERATION
 from ..plugin_utils._action import CloudAction
 
 

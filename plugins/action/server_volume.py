@@ -4,7 +4,7 @@
 
 from __future__ import annotations
 
-from ..module_utils._operations.attachment.main import OPERATION
+from ..module_utils._operations.attachment.module import OPERATION
 from ..plugin_utils._action import CloudAction
 
 

@@ -4,7 +4,7 @@
 
 from __future__ import annotations
 
-from ..module_utils._operations.volume.main import OPERATION
+from ..module_utils._operations.volume.module import OPERATION
 from ..plugin_utils._action import CloudAction
 
 

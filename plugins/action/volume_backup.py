@@ -4,7 +4,7 @@
 
 from __future__ import annotations
 
-from ..module_utils._operations.copies.main import BACKUP
+from ..module_utils._operations.copies.module import BACKUP
 from ..plugin_utils._action import CloudAction
 
 

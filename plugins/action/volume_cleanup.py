@@ -4,7 +4,7 @@
 
 from __future__ import annotations
 
-from ..module_utils._operations.cleanup.main import CLEANUP
+from ..module_utils._operations.cleanup.module import CLEANUP
 from ..plugin_utils._action import CloudAction
 
 

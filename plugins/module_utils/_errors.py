@@ -136,13 +136,13 @@ class Missing(Failure):
     """The service itself says that the resource doesn't exist."""
 
 
-class Passing(Failure):
+class Transient(Failure):
     """Worth another look: it is reported only when patience runs out."""
 
     retry_after: float = 0
 
 
-class Unclear(Passing):
+class Unclear(Transient):
     """There was no proper answer, so a write may or may not have acted."""
 
     may_act_later: bool = False

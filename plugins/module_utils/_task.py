@@ -14,8 +14,8 @@ from ._cloud.cloud import Cloud
 from ._cloud.sdk_log import sdk_logging
 from ._cloud.session import Session
 from ._cloud.wire import Json
+from ._engine.context import TaskContext
 from ._engine.report import refusal
-from ._engine.run import Run
 from ._errors import Code, Failure
 from ._operations.operation import Operation
 from ._options import Options
@@ -40,7 +40,9 @@ def perform(
     progress = (lambda text: show_progress(masked(text, secrets))) if show_progress else None
 
     async def main(session: Session) -> Json:
-        return await operation.perform(Run(options, Cloud(session, removed), is_check, wants_diff, progress, warnings))
+        return await operation.perform(
+            TaskContext(options, Cloud(session, removed), is_check, wants_diff, progress, warnings)
+        )
 
     session = None
     try:

@@ -152,7 +152,7 @@ outcomes:
 """
 
 from ..module_utils._module import run_module
-from ..module_utils._operations.boot.main import OPERATION
+from ..module_utils._operations.boot.module import OPERATION
 
 
 def main() -> None:

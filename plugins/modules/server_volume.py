@@ -90,7 +90,7 @@ outcomes:
 """
 
 from ..module_utils._module import run_module
-from ..module_utils._operations.attachment.main import OPERATION
+from ..module_utils._operations.attachment.module import OPERATION
 
 
 def main() -> None:

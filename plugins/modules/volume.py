@@ -102,7 +102,7 @@ outcomes:
 """
 
 from ..module_utils._module import run_module
-from ..module_utils._operations.volume.main import OPERATION
+from ..module_utils._operations.volume.module import OPERATION
 
 
 def main() -> None:

@@ -79,7 +79,7 @@ outcomes:
 """
 
 from ..module_utils._module import run_module
-from ..module_utils._operations.copies.main import BACKUP
+from ..module_utils._operations.copies.module import BACKUP
 
 
 def main() -> None:

@@ -95,7 +95,7 @@ report_files:
 """
 
 from ..module_utils._module import run_module
-from ..module_utils._operations.cleanup.main import CLEANUP
+from ..module_utils._operations.cleanup.module import CLEANUP
 
 
 def main() -> None:

@@ -82,7 +82,7 @@ report_files:
 """
 
 from ..module_utils._module import run_module
-from ..module_utils._operations.cleanup.main import REPORT
+from ..module_utils._operations.cleanup.module import REPORT
 
 
 def main() -> None:

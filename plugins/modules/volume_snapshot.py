@@ -78,7 +78,7 @@ outcomes:
 """
 
 from ..module_utils._module import run_module
-from ..module_utils._operations.copies.main import SNAPSHOT
+from ..module_utils._operations.copies.module import SNAPSHOT
 
 
 def main() -> None:

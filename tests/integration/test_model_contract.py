@@ -7,7 +7,7 @@ import functools
 import pytest
 
 from ansible_collections.stowage.openstack.plugins.module_utils._cloud.session import Session
-from ansible_collections.stowage.openstack.plugins.module_utils._operations.volume.main import OPERATION
+from ansible_collections.stowage.openstack.plugins.module_utils._operations.volume.module import OPERATION
 from ansible_collections.stowage.openstack.plugins.plugin_utils._arguments import read_arguments
 from tests.integration.worlds import ModelWorld, RealWorld
 

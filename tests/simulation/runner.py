@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from ansible_collections.stowage.openstack.plugins.module_utils._clock import now
 from ansible_collections.stowage.openstack.plugins.module_utils._cloud.cloud import Cloud
-from ansible_collections.stowage.openstack.plugins.module_utils._engine.run import Run
+from ansible_collections.stowage.openstack.plugins.module_utils._engine.context import TaskContext
 from ansible_collections.stowage.openstack.plugins.plugin_utils._arguments import read_arguments
 from tests.simulation import loop
 from tests.simulation.hands import Hands
@@ -74,7 +74,7 @@ class Play:
         options = _options(call.module, json.dumps(_arguments(call)))
         options = options | {"timeout": call.timeout, "concurrency": call.concurrency}
         task = asyncio.create_task(
-            _operation(call.module).perform(Run(options, Cloud(wire), warnings=outcome.warnings))
+            _operation(call.module).perform(TaskContext(options, Cloud(wire), warnings=outcome.warnings))
         )
         # A run that overstays is stopped a little later, for the invariants to report.
         await asyncio.wait([task, wire.killed], timeout=time_allowed(call) + 1, return_when=asyncio.FIRST_COMPLETED)

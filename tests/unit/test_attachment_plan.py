@@ -7,8 +7,8 @@ from ansible_collections.stowage.openstack.plugins.module_utils._errors import F
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.attachment.holders import Holder, Holds
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.attachment.plan import plan_attachment
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.attachment.steps import (
+    AttachmentObservation,
     AttachmentWish,
-    Seen,
     judge_attach,
     judge_detach,
 )
@@ -35,7 +35,7 @@ def devices(v, w=None):
 
 
 def seen(on, found, *holders, nova="2.104", **fields):
-    return Seen(on, Named(found), offer(nova), Holds(holders), **fields)
+    return AttachmentObservation(on, Named(found), offer(nova), Holds(holders), **fields)
 
 
 def holder(status, by=None, name="o", **fields):

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from ansible_collections.stowage.openstack.plugins.module_utils._cloud.cloud import Cloud
 from ansible_collections.stowage.openstack.plugins.module_utils._cloud.microversions import Service
 from ansible_collections.stowage.openstack.plugins.module_utils._cloud.wire import Reply
-from ansible_collections.stowage.openstack.plugins.module_utils._engine.run import Run
-from ansible_collections.stowage.openstack.plugins.module_utils._operations.cleanup.main import CLEANUP
+from ansible_collections.stowage.openstack.plugins.module_utils._engine.context import TaskContext
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.cleanup.mark import mark_for
+from ansible_collections.stowage.openstack.plugins.module_utils._operations.cleanup.module import CLEANUP
 from ansible_collections.stowage.openstack.plugins.plugin_utils._arguments import read_arguments
 from tests.unit.things import NOW, ago, copy, id_of, offer, seeded, server, volume
 
@@ -140,7 +140,7 @@ class RecklessCloud:
     def clean_up(self, arguments, *, is_check):
         async def main():
             options = read_arguments(CLEANUP.spec, arguments | {"wait": False})[1]
-            return await CLEANUP.perform(Run(options, Cloud(self), is_check=is_check, wants_diff=True))
+            return await CLEANUP.perform(TaskContext(options, Cloud(self), is_check=is_check, wants_diff=True))
 
         return asyncio.run(main())
 

@@ -8,18 +8,18 @@ import pytest
 from ansible_collections.stowage.openstack.plugins.module_utils._clock import now
 from ansible_collections.stowage.openstack.plugins.module_utils._cloud.cloud import Cloud
 from ansible_collections.stowage.openstack.plugins.module_utils._cloud.wire import Reply
-from ansible_collections.stowage.openstack.plugins.module_utils._engine.fleet import carry_out
-from ansible_collections.stowage.openstack.plugins.module_utils._engine.item import Item, Pending
+from ansible_collections.stowage.openstack.plugins.module_utils._engine.context import TaskContext
 from ansible_collections.stowage.openstack.plugins.module_utils._engine.job import Job, Plan
 from ansible_collections.stowage.openstack.plugins.module_utils._engine.report import report
-from ansible_collections.stowage.openstack.plugins.module_utils._engine.run import Run
-from ansible_collections.stowage.openstack.plugins.module_utils._errors import Code, Passing
+from ansible_collections.stowage.openstack.plugins.module_utils._engine.scheduler import carry_out
+from ansible_collections.stowage.openstack.plugins.module_utils._engine.tracker import Pending, Tracker
+from ansible_collections.stowage.openstack.plugins.module_utils._errors import Code, Transient
 from tests.simulation import loop
 from tests.unit.things import id_of, offer, volume
 
 
 def a_run(cloud=None, **options):
-    return Run({"timeout": 600, "wait": True, "concurrency": 20} | options, cloud)
+    return TaskContext({"timeout": 600, "wait": True, "concurrency": 20} | options, cloud)
 
 
 def test_a_wait_ends_within_half_a_second_or_15_percent_and_backs_off():
@@ -30,7 +30,7 @@ def test_a_wait_ends_within_half_a_second_or_15_percent_and_backs_off():
             moments.append(now() - began)
 
         began = now()
-        await Item(a_run(), "wait").wait(observe, lambda _seen: Pending("ever") if moments[-1] < 600 else None)
+        await Tracker(a_run(), "wait").wait(observe, lambda _seen: Pending("ever") if moments[-1] < 600 else None)
         return moments
 
     moments = loop.run(polls())
@@ -53,7 +53,7 @@ class Chore(Job):
 
     async def apply(self, step, seen):
         self.does()
-        self.began, self.item.changes = now(), [step]
+        self.began, self.tracker.changes = now(), [step]
         return lambda is_done: None if is_done else Pending("the chore")
 
     def view(self, seen):
@@ -76,13 +76,13 @@ def test_timeout_counts_from_each_items_turn_and_a_bug_in_one_spares_the_others(
 
 def test_busy_with_nothing_going_on_is_given_up_long_before_the_timeout():
     def refuse():
-        raise Passing(Code.BUSY, "it is busy")
+        raise Transient(Code.BUSY, "it is busy")
 
     async def main():
         run = a_run()
         job = Chore(run, 1, does=refuse)
         await carry_out(run, [job])
-        return job.item.failure.code, now() - run.began < 45
+        return job.tracker.failure.code, now() - run.began < 45
 
     assert loop.run(main()) == (Code.BUSY, True)
 

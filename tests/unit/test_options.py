@@ -2,11 +2,11 @@ from datetime import timedelta
 
 import pytest
 
-from ansible_collections.stowage.openstack.plugins.module_utils._operations.attachment.main import OPERATION as ATTACH
-from ansible_collections.stowage.openstack.plugins.module_utils._operations.boot import main as boot
+from ansible_collections.stowage.openstack.plugins.module_utils._operations.attachment.module import OPERATION as ATTACH
+from ansible_collections.stowage.openstack.plugins.module_utils._operations.boot import module as boot
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.boot import wish as boot_wish
-from ansible_collections.stowage.openstack.plugins.module_utils._operations.cleanup.main import CLEANUP
-from ansible_collections.stowage.openstack.plugins.module_utils._operations.volume.main import OPERATION as VOLUME
+from ansible_collections.stowage.openstack.plugins.module_utils._operations.cleanup.module import CLEANUP
+from ansible_collections.stowage.openstack.plugins.module_utils._operations.volume.module import OPERATION as VOLUME
 from ansible_collections.stowage.openstack.plugins.module_utils._option_types import duration
 from ansible_collections.stowage.openstack.plugins.module_utils._options import Validator
 from tests.unit.things import failure_of

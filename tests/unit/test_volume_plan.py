@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from ansible_collections.stowage.openstack.plugins.module_utils._cloud.records import Image, VolumeType
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.lookup import Named, resolve
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.volume.plan import plan_volume
-from ansible_collections.stowage.openstack.plugins.module_utils._operations.volume.steps import Seen
+from ansible_collections.stowage.openstack.plugins.module_utils._operations.volume.steps import VolumeObservation
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.volume.wish import Source, VolumeWish
 from tests.unit.things import copy, failure_of, id_of, offer, outline, seeded, volume
 
@@ -16,7 +16,7 @@ ABSENT = {"is_present": False}
 
 
 def seen(*matches, **fields):
-    return Seen(resolve("v", matches), **{"offer": NEW} | fields)
+    return VolumeObservation(resolve("v", matches), **{"offer": NEW} | fields)
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from urllib.parse import quote
 
 from .._clock import backoff, is_time_for
-from .._errors import Code, Failure, Missing, Passing, Unclear
+from .._errors import Code, Failure, Missing, Transient, Unclear
 from .._text import unstorable
 from .microversions import Feature, Offer, Service
 from .once import Once
@@ -36,7 +36,7 @@ async def with_retries(attempt: Callable[[], Awaitable[T]]) -> T:
     while True:
         try:
             return await attempt()
-        except Passing as setback:
+        except Transient as setback:
             setbacks += 1
             pause = max(setback.retry_after, backoff(setbacks))
             if not is_time_for(pause) or (isinstance(setback, Unclear) and setbacks >= _READ_ATTEMPTS):
@@ -70,7 +70,7 @@ class Api:
         needs: Iterable[Feature] = (),
         wants: Iterable[Feature] = (),
     ) -> Reply:
-        """Sent once. After a `Passing` failure the caller looks before it writes again."""
+        """Sent once. After a `Transient` failure the caller looks before it writes again."""
         version = (await self.offer()).pick(needs, wants)
         return await self._send(Request(self._service, method, path, version, body=body))
 

@@ -16,11 +16,11 @@ from .._errors import Code, Failure, listed, quoted
 from .._metadata import CINDERS_OWN, ORIGIN, SCRATCH
 from .._text import folded
 from .api import Api, path_of
-from .collection import Collection, Kind
 from .microversions import Feature, Service
 from .once import Once
 from .records import AttachmentRecord, Copy, Volume, VolumeType, parse_time
 from .refusals import one_line
+from .resources import Kind, Resources
 from .wire import Json, Reply, Transport
 
 _VOLUME_DETAILS = (Feature.VOLUME_GROUPS, Feature.VOLUME_SERVICE, Feature.VOLUME_TYPE_ID, Feature.CONSUMES_QUOTA)
@@ -41,17 +41,17 @@ def needs_to_update(noun: str, fields: Json) -> list[Feature]:
 class Cinder(Api):
     def __init__(self, transport: Transport) -> None:
         super().__init__(transport, Service.CINDER)
-        self.volumes = Collection(self, VOLUMES)
-        self.snapshots = Collection(self, SNAPSHOTS)
-        self.backups = Collection(self, BACKUPS)
-        self.attachment_records = Collection(self, _RECORDS)
+        self.volumes = Resources(self, VOLUMES)
+        self.snapshots = Resources(self, SNAPSHOTS)
+        self.backups = Resources(self, BACKUPS)
+        self.attachment_records = Resources(self, _RECORDS)
         self.types = Once(self._list_types)
         self.default_type = Once(self._show_default_type)
         self.volumes_by_source_snapshot = Once(self._list_volumes_by_source_snapshot)
         self.staged_backup_ids = Once(self._list_staged_backup_ids)
         """By the id of their origin: the backups that were made from scratch volumes."""
 
-    def copies(self, noun: str) -> Collection[Copy]:
+    def copies(self, noun: str) -> Resources[Copy]:
         return self.snapshots if noun == "snapshot" else self.backups
 
     async def find_type(self, name_or_id: str) -> VolumeType:
@@ -105,7 +105,7 @@ class Cinder(Api):
         return await self.write("DELETE", path_of("volumes", volume_id) + ("?cascade=true" if cascade else ""))
 
     async def set_metadata(self, volume_id: str, metadata: dict[str, str]) -> Reply:
-        """Merges."""
+        """The volume's other keys stay as they are."""
         return await self.write("POST", path_of("volumes", volume_id, "metadata"), {"metadata": metadata})
 
     async def remove_metadata(self, volume: Volume, key: str) -> Reply:

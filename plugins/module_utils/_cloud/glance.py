@@ -11,10 +11,10 @@ import re
 from .._option_types import is_id
 from .api import Api, path_of
 from .catalog import NotInCatalog
-from .collection import only
 from .microversions import Service
 from .once import Once
 from .records import Image
+from .resources import only
 from .wire import Json, Transport
 
 # No one listing shows every image that a project may use. Anyone can offer a shared or community image under any

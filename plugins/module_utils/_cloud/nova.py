@@ -9,10 +9,10 @@ from collections.abc import Iterable
 
 from .._errors import Code, Missing, Unclear, listed
 from .api import Api, path_of
-from .collection import Collection, Kind
 from .microversions import Feature, Service
 from .once import Once
 from .records import Action, Record, Server
+from .resources import Kind, Resources
 from .wire import Json, Reply, Transport
 
 _DETAILS = (Feature.SERVER_LOCKS, Feature.SERVER_DESCRIPTION)
@@ -20,7 +20,7 @@ _SERVERS = Kind("server", "servers", Server, _DETAILS, rows_per_request=15, is_n
 _FULL_SERVER = (*_DETAILS, Feature.EMBEDDED_FLAVOR, Feature.SERVER_GROUPS)
 
 
-class Servers(Collection[Server]):
+class Servers(Resources[Server]):
     """Nova leaves the servers of a cell that is down out of a search, and says nothing of it."""
 
     def __init__(self, api: Api) -> None:

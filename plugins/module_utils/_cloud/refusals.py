@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 
-from .._errors import Code, Failure, Missing, Passing, Unclear
+from .._errors import Code, Failure, Missing, Transient, Unclear
 from .microversions import Service
 from .wire import Reply
 
@@ -44,7 +44,7 @@ def interpret(speaker: Service | str, reply: Reply) -> Failure:
     # Older clouds rate-limit with 413, which otherwise means quota and then has no time to wait.
     is_rate_limit = reply.status == 429 or (reply.status == 413 and reply.retry_after and not matched)
     if is_rate_limit or matched is Code.BUSY:
-        passing = Passing(Code.RATE_LIMITED if is_rate_limit else Code.BUSY, cause, request_id=reply.request_id)
+        passing = Transient(Code.RATE_LIMITED if is_rate_limit else Code.BUSY, cause, request_id=reply.request_id)
         passing.retry_after = reply.retry_after
         return passing
     return Failure(matched or _BY_STATUS.get(reply.status, Code.REFUSED), cause, request_id=reply.request_id)

@@ -16,9 +16,9 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from .._clock import now, within
 from .._cloud.wire import Json
-from .._errors import Code, Failure, Passing
-from .item import Item, Judge, Pending
-from .run import Run
+from .._errors import Code, Failure, Transient
+from .context import TaskContext
+from .tracker import Judge, Pending, Tracker
 
 
 class Step(Protocol):
@@ -26,7 +26,7 @@ class Step(Protocol):
         """Completes "The cloud accepted the request to ..."."""
 
 
-Seen = TypeVar("Seen")
+Observation = TypeVar("Observation")
 S = TypeVar("S", bound=Step)
 
 FOREVER = math.inf
@@ -35,8 +35,10 @@ _IDLE_REFUSALS = 9
 
 
 @dataclass(frozen=True)
-class Plan(Generic[Seen, S]):
-    after: Seen
+class Plan(Generic[Observation, S]):
+    """The steps from an observation to the wanted state. Only the first is applied, and then the job plans again."""
+
+    after: Observation
     """What will be seen when the steps are done."""
     steps: tuple[S, ...] = ()
     busy: Pending | None = None
@@ -48,54 +50,59 @@ class Plan(Generic[Seen, S]):
     warning: str | None = None
 
 
-class Job(ABC, Generic[Seen, S]):
-    def __init__(self, run: Run, goal: str, label: str) -> None:
-        self.run = run
-        self.cloud = run.cloud
-        self.item = Item(run, goal)
+class Job(ABC, Generic[Observation, S]):
+    """Brings one resource to the state that one entry of a task wants.
+
+    A subclass says how to observe it, plan and apply a step. This class runs that loop, and recovers from setbacks.
+    """
+
+    def __init__(self, context: TaskContext, goal: str, label: str) -> None:
+        self.context = context
+        self.cloud = context.cloud
+        self.tracker = Tracker(context, goal)
         self.label = label
-        self.before: Seen | None = None
-        self.seen: Seen | None = None
+        self.before: Observation | None = None
+        self.seen: Observation | None = None
         """The latest observation, or in check mode the predicted one."""
-        self.outlook: Seen | None = None
+        self.outlook: Observation | None = None
         """What the check predicted."""
         self.has_work = False
         self._seen_at = 0.0
         self._idle_refusals = 0
 
     @abstractmethod
-    async def observe(self) -> Seen:
+    async def observe(self) -> Observation:
         """Reads only."""
 
     @abstractmethod
-    def plan(self, seen: Seen) -> Plan[Seen, S]:
+    def plan(self, seen: Observation) -> Plan[Observation, S]:
         """Pure. Raises a `Failure` for a wish that can't come true."""
 
     @abstractmethod
-    async def apply(self, step: S, seen: Seen) -> Judge[Seen] | None:
+    async def apply(self, step: S, seen: Observation) -> Judge[Observation] | None:
         """Sends the step's write. If the cloud does the work later, returns the judge of that work."""
 
     @abstractmethod
-    def view(self, seen: Seen) -> Json:
+    def view(self, seen: Observation) -> Json:
         """One side of the diff."""
 
-    def identity(self, seen: Seen) -> Hashable | None:
+    def identity(self, seen: Observation) -> Hashable | None:
         """Equal for two entries that name one resource in different ways."""
         return None
 
-    def exclusive(self, seen: Seen) -> str | None:
+    def exclusive(self, seen: Observation) -> str | None:
         """Jobs with the same key run one after the other."""
         return None
 
-    def lane(self, seen: Seen) -> str | None:
+    def lane(self, seen: Observation) -> str | None:
         """Jobs with the same key start in order, each when the one before has sent its write."""
         return None
 
-    def moves_data(self, seen: Seen) -> bool:
+    def moves_data(self, seen: Observation) -> bool:
         """Whether it waits for a backup, a restore or a migration, which may take hours."""
         return False
 
-    def removals(self, before: Seen) -> dict[str, bool]:
+    def removals(self, before: Observation) -> dict[str, bool]:
         """For later tasks under --check: what its change would remove, or bring back. See `preview`."""
         return {}
 
@@ -109,12 +116,12 @@ class Job(ABC, Generic[Seen, S]):
 
     async def check(self) -> None:
         """The part that writes nothing."""
-        await self.item.attempt(self._check())
+        await self.tracker.attempt(self._check())
         await self._explain()
 
     async def converge(self) -> None:
-        self.item.timeout = self.run.timeout(moves_data=self.seen is not None and self.moves_data(self.seen))
-        await self.item.attempt(self._converge())
+        self.tracker.timeout = self.context.timeout(moves_data=self.seen is not None and self.moves_data(self.seen))
+        await self.tracker.attempt(self._converge())
         self.has_work = False
         await self._explain()
 
@@ -122,80 +129,80 @@ class Job(ABC, Generic[Seen, S]):
         """Carries out another job as a step of this one."""
         try:
             await job.check()
-            if not job.item.failure:
+            if not job.tracker.failure:
                 await job.converge()
         finally:  # this job's own time may run out meanwhile
-            self.item.changes += job.item.changes
-        if job.item.failure:
-            self.item.request_id = job.item.request_id
-            raise job.item.failure
+            self.tracker.changes += job.tracker.changes
+        if job.tracker.failure:
+            self.tracker.request_id = job.tracker.request_id
+            raise job.tracker.failure
 
-    async def _look(self) -> Seen:
+    async def _look(self) -> Observation:
         asked_at = now()
         self.seen = seen = await self.observe()
         self._seen_at = asked_at
         return seen
 
-    def _doubt(self, seen: Seen) -> Pending | None:
+    def _doubt(self, seen: Observation) -> Pending | None:
         busy = self.plan(seen).busy
         return busy if busy and busy.otherwise else None
 
     async def _check(self) -> None:
         self.before = seen = await self._look()
         if self._doubt(seen):
-            self.before = seen = await self.item.wait(self._look, self._doubt)
+            self.before = seen = await self.tracker.wait(self._look, self._doubt)
         plan = self.plan(seen)
         self.outlook = plan.after
         if plan.warning:
-            self.run.warn(plan.warning)
-        self.has_work = bool(plan.steps or plan.busy) and not self.run.is_check
-        if self.run.is_check:
+            self.context.warn(plan.warning)
+        self.has_work = bool(plan.steps or plan.busy) and not self.context.is_check
+        if self.context.is_check:
             self.seen = copy(plan.after)
-            self.item.changes = [*plan.steps, *filter(None, [plan.assumption])]
+            self.tracker.changes = [*plan.steps, *filter(None, [plan.assumption])]
             if plan.assumption:
-                self.run.warn(plan.assumption)
+                self.context.warn(plan.assumption)
 
     async def _converge(self) -> None:
         seen = self.seen
         if seen is None or now() - self._seen_at >= self.plan(seen).shelf_life:
             seen = await self._look()
         done: list[S] = []
-        while (plan := self.plan(seen)).steps or (plan.busy and self.run.waits):
+        while (plan := self.plan(seen)).steps or (plan.busy and self.context.waits):
             if plan.busy:
-                self.item.waiting_for = plan.busy.waiting_for
-                seen = await self.item.wait(self._look, lambda seen: self.plan(seen).busy)
+                self.tracker.waiting_for = plan.busy.waiting_for
+                seen = await self.tracker.wait(self._look, lambda seen: self.plan(seen).busy)
                 continue
-            step, earlier_changes = plan.steps[0], len(self.item.changes)
+            step, earlier_changes = plan.steps[0], len(self.tracker.changes)
             if step in done:
                 raise Failure(Code.ROLLED_BACK, f"the cloud accepted the request to {step}, but that didn't last")
             try:
                 judge = await self.apply(step, seen)
-            except Passing as setback:
+            except Transient as setback:
                 seen = await self._look_after(setback, seen)
                 continue
             except Failure as refusal:
                 seen = await self._look_past(refusal, step)
                 continue
             done.append(step)
-            if judge and len(plan.steps) == 1 and not self.run.waits:
+            if judge and len(plan.steps) == 1 and not self.context.waits:
                 await self._look_again()
                 break
             seen = await self._await_verdict(judge, earlier_changes) if judge else await self._look_again()
         await self.finish()
 
-    async def _look_again(self) -> Seen:
-        return await self.item.wait(self._look, lambda _seen: None, at_once=True)
+    async def _look_again(self) -> Observation:
+        return await self.tracker.wait(self._look, lambda _seen: None, at_once=True)
 
-    async def _await_verdict(self, judge: Judge[Seen], earlier_changes: int) -> Seen:
+    async def _await_verdict(self, judge: Judge[Observation], earlier_changes: int) -> Observation:
         try:
-            return await self.item.wait(self._look, judge)
+            return await self.tracker.wait(self._look, judge)
         except Failure as failure:
             if failure.code is Code.ROLLED_BACK:
-                del self.item.changes[earlier_changes:]
+                del self.tracker.changes[earlier_changes:]
             raise
 
-    async def _look_after(self, setback: Passing, seen_before: Seen) -> Seen:
-        await self.item.back_off(setback)
+    async def _look_after(self, setback: Transient, seen_before: Observation) -> Observation:
+        await self.tracker.back_off(setback)
         seen = await self._look_again()
         # "Busy" with nothing at all going on, time after time, won't pass.
         self._idle_refusals = self._idle_refusals + 1 if setback.code is Code.BUSY and seen == seen_before else 0
@@ -203,7 +210,7 @@ class Job(ABC, Generic[Seen, S]):
             raise setback
         return seen
 
-    async def _look_past(self, refusal: Failure, step: S) -> Seen:
+    async def _look_past(self, refusal: Failure, step: S) -> Observation:
         """A refusal that means nothing by itself may come from a change since the last look, such as a rival's."""
         if refusal.code is not Code.REFUSED:
             raise refusal
@@ -214,15 +221,15 @@ class Job(ABC, Generic[Seen, S]):
         return seen
 
     async def _explain(self) -> None:
-        failure = self.item.failure
+        failure = self.tracker.failure
         if failure and failure.code in (Code.RESOURCE_ERROR, Code.ROLLED_BACK):
             with suppress(Failure, asyncio.TimeoutError):
                 # The cloud writes its reason down just after the state that shows the failure.
-                patience = 0 if not self.item.request_id else 3 if failure.code is Code.RESOURCE_ERROR else 1
+                patience = 0 if not self.tracker.request_id else 3 if failure.code is Code.RESOURCE_ERROR else 1
                 unsaid = Pending("the cloud's reason", patience=patience, is_optional=True)
-                asking = self.item.wait(
+                asking = self.tracker.wait(
                     lambda: self.reason(failure), lambda said: None if said else unsaid, at_once=True
                 )
-                if reason := await within(min(_EXPLAINING, self.item.timeout), asking):
+                if reason := await within(min(_EXPLAINING, self.tracker.timeout), asking):
                     cause = f"{failure.cause} ({reason})"
-                    self.item.failure = Failure(failure.code, cause, failure.cure, request_id=failure.request_id)
+                    self.tracker.failure = Failure(failure.code, cause, failure.cure, request_id=failure.request_id)

@@ -10,21 +10,21 @@ from collections.abc import Awaitable, Mapping, Sequence
 from .._cloud.preview import RESULT_KEY
 from .._cloud.wire import Json
 from .._errors import Failure
-from .fleet import AnyJob
-from .item import Item
-from .run import Run
+from .context import TaskContext
+from .scheduler import AnyJob
+from .tracker import Tracker
 
 
 def report(
-    run: Run, jobs: Sequence[AnyJob], resources: Mapping[str, Sequence[Json | None]], *, is_single: bool
+    context: TaskContext, jobs: Sequence[AnyJob], resources: Mapping[str, Sequence[Json | None]], *, is_single: bool
 ) -> Json:
     """`resources` has, under each singular key, one entry for each job: None where there is nothing to return."""
-    items = [job.item for job in jobs]
+    items = [job.tracker for job in jobs]
     # A failed check stops the list, so what check mode predicted for the other items would not happen.
-    is_void = run.is_check and any(item.failure for item in items)
-    changed = [job for job in jobs if job.item.changed and not is_void]
+    is_void = context.is_check and any(tracker.failure for tracker in items)
+    changed = [job for job in jobs if job.tracker.changed and not is_void]
     result: Json = {"changed": bool(changed), **failure_report(items)}
-    if run.is_check:
+    if context.is_check:
         removals = {key: value for job in changed if job.before for key, value in job.removals(job.before).items()}
         result |= {RESULT_KEY: removals} if removals else {}
     for key, entries in resources.items():
@@ -34,15 +34,15 @@ def report(
     if is_single:
         return result | {"diff": diff_of(jobs[0])}
     result["outcomes"] = [_outcome(job, is_void=is_void) for job in jobs]
-    if run.wants_diff:
+    if context.wants_diff:
         result["diff"] = [diff_of(job) | {"before_header": job.label, "after_header": job.label} for job in changed]
     return result
 
 
-async def look_up(run: Run, goal: str, search: Awaitable[Json]) -> Json:
+async def look_up(context: TaskContext, goal: str, search: Awaitable[Json]) -> Json:
     """The whole result of a module that only reads."""
-    item = Item(run, goal)
-    return {"changed": False, **(await item.attempt(search) or {}), **failure_report([item])}
+    tracker = Tracker(context, goal)
+    return {"changed": False, **(await tracker.attempt(search) or {}), **failure_report([tracker])}
 
 
 def refusal(goal: str, failure: Failure) -> Json:
@@ -51,11 +51,11 @@ def refusal(goal: str, failure: Failure) -> Json:
     return {"changed": False, "failed": True, "msg": entry["msg"], "failures": [entry]}
 
 
-def failure_report(items: Sequence[Item]) -> Json:
+def failure_report(items: Sequence[Tracker]) -> Json:
     failures: list[Json] = [
-        item.failure.entry(item.goal, item.request_id) | {"ids": item.ids, "states": item.states}
-        for item in items
-        if item.failure
+        tracker.failure.entry(tracker.goal, tracker.request_id) | {"ids": tracker.ids, "states": tracker.states}
+        for tracker in items
+        if tracker.failure
     ]
     if not failures:
         return {}
@@ -63,7 +63,7 @@ def failure_report(items: Sequence[Item]) -> Json:
     if len(failures) > 1:
         message = f"{message[:-1]} (the first of {len(failures)} failures, all listed in `failures`)."
     result: Json = {"failed": True, "msg": message, "failures": failures}
-    if trace := next((item.traceback for item in items if item.traceback), None):
+    if trace := next((tracker.traceback for tracker in items if tracker.traceback), None):
         result["traceback"] = trace
     return result
 
@@ -74,17 +74,17 @@ def diff_of(job: AnyJob) -> Json:
 
 
 def _outcome(job: AnyJob, *, is_void: bool) -> Json:
-    item = job.item
-    if item.failure:
+    tracker = job.tracker
+    if tracker.failure:
         outcome = "failed"
-    elif job.has_work or (is_void and item.changed):
+    elif job.has_work or (is_void and tracker.changed):
         outcome = "not_tried"
     else:
-        outcome = "changed" if item.changed else "ok"
+        outcome = "changed" if tracker.changed else "ok"
     return {
         "item": job.label,
         "outcome": outcome,
-        "changed": item.changed and not is_void,
-        "code": item.failure.code.name.lower() if item.failure else None,
-        "ids": item.ids,
+        "changed": tracker.changed and not is_void,
+        "code": tracker.failure.code.name.lower() if tracker.failure else None,
+        "ids": tracker.ids,
     }

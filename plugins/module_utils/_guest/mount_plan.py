@@ -18,7 +18,7 @@ _DEVICE_TIMEOUT = "x-systemd.device-timeout"
 
 
 @dataclass(frozen=True)
-class Seen:
+class HostObservation:
     """The host, as far as it bears on one mount."""
 
     disk: Disk | None  # None while the volume is yet to be attached
@@ -38,7 +38,7 @@ class MountPlan:
     obsolete: tuple[Entry, ...] = ()  # left in fstab for this directory by volumes that are gone
 
 
-def plan_mount(volume_id: str, wish: MountWish, seen: Seen) -> MountPlan:
+def plan_mount(volume_id: str, wish: MountWish, seen: HostObservation) -> MountPlan:
     def refuse(obstacle: Failure) -> Failure:
         cause = f"volume {volume_id} can't be on {wish.path}, because {obstacle.cause}"
         return Failure(obstacle.code, cause, obstacle.cure, volume_id=volume_id)
@@ -65,7 +65,7 @@ def plan_mount(volume_id: str, wish: MountWish, seen: Seen) -> MountPlan:
     return MountPlan(entry, format=not signatures, mount=True, obsolete=obsolete)
 
 
-def _obstacle_to_mounting(volume_id: str, wish: MountWish, seen: Seen, own: list[Mount]) -> Failure | None:
+def _obstacle_to_mounting(volume_id: str, wish: MountWish, seen: HostObservation, own: list[Mount]) -> Failure | None:
     if own:
         return Failure(Code.MOUNTED_ELSEWHERE, f"it is mounted on {own[0].target}")
     for entry in seen.fstab:
@@ -81,7 +81,7 @@ def _obstacle_to_mounting(volume_id: str, wish: MountWish, seen: Seen, own: list
     return None
 
 
-def _obstacle_in_content(wish: MountWish, seen: Seen, signatures: tuple[str, ...]) -> Failure | None:
+def _obstacle_in_content(wish: MountWish, seen: HostObservation, signatures: tuple[str, ...]) -> Failure | None:
     if signatures:
         wanted = (wish.fstype,) if wish.fstype else FILESYSTEMS
         if len(signatures) == 1 and signatures[0] in wanted:

@@ -21,7 +21,7 @@ from .._options import refuse_repeats
 from . import filesystems, fstab
 from .discovery import describe_device, wait_for_disks
 from .disks import GIB, Disk, disk_of, read_disks
-from .mount_plan import MountPlan, Seen, plan_mount
+from .mount_plan import HostObservation, MountPlan, plan_mount
 from .mounts import is_within, mount_at, read_mounts
 from .outcome import Outcome
 from .system import find_program, run_program
@@ -91,12 +91,12 @@ def _resolved(request: Request) -> Request:
     return replace(request, wish=replace(request.wish, path=os.path.realpath(request.wish.path)))
 
 
-def _observe(module: AnsibleModule, request: Request, disk: Disk | None) -> Seen:
+def _observe(module: AnsibleModule, request: Request, disk: Disk | None) -> HostObservation:
     mounts = tuple(read_mounts())
     entries = tuple(fstab.entries(fstab.read()))
     by_id = [entry.source for entry in entries if entry.source.startswith("/dev/disk/by-id/")]
     missing = frozenset(source for source in by_id if not Path(source).exists())
-    seen = Seen(disk, mounts=mounts, fstab=entries, missing_sources=missing)
+    seen = HostObservation(disk, mounts=mounts, fstab=entries, missing_sources=missing)
     if mount_at(request.wish.path, mounts):
         return seen
     content = filesystems.probe(module, disk.device) if disk else filesystems.Content()

@@ -21,8 +21,8 @@ from .._clock import now, time_left, within
 from .._cloud.api import Api
 from .._cloud.records import Record
 from .._cloud.wire import Reply
-from .._engine.item import Item, Judge, Pending
-from .._errors import Code, Failure, Missing, Passing, Unclear
+from .._engine.tracker import Judge, Pending, Tracker
+from .._errors import Code, Failure, Missing, Transient, Unclear
 from .._text import LONGEST_TEXT
 from .lease import LEASE, LONG_DEAD, Lease, heir
 
@@ -50,13 +50,13 @@ class Name(ABC, Generic[R]):
 
     @abstractmethod
     async def commit(self, claim: R) -> Reply:
-        """Takes the token off."""
+        """Takes the token off, which gives the claim the name for good."""
 
     @abstractmethod
     async def rename(self, claim: R, name: str) -> Reply: ...
 
     @abstractmethod
-    async def discard(self, item: Item, loser: R) -> None:
+    async def discard(self, tracker: Tracker, loser: R) -> None:
         """Deletes a claim that this run made and has withdrawn, and waits until it is gone."""
 
 
@@ -123,14 +123,14 @@ def _until_it_is_time_to_act(move: Move[R]) -> Pending | None:
 
 
 class Contest(Generic[R]):
-    """One item's part in the contest for one name."""
+    """One job's part in the contest for one name."""
 
-    def __init__(self, item: Item, name: Name[R]) -> None:
+    def __init__(self, tracker: Tracker, name: Name[R]) -> None:
         self.mine: set[str] = set()
         """The ids of what this run has created."""
         self.won: set[str] = set()
         """The ids that this run has seen with the name and no token."""
-        self._item = item
+        self._tracker = tracker
         self._name = name
         self._lost_name = name.text[: LONGEST_TEXT - len(LOST)] + LOST
         self._token = uuid.uuid4().hex
@@ -149,25 +149,25 @@ class Contest(Generic[R]):
     async def create(self, send: Callable[[str], Awaitable[Reply]]) -> str:
         """Sends a create that carries the token, and returns the id of the resource that won.
 
-        Raises `Passing` when the name has to be looked up afresh.
+        Raises `Transient` when the name has to be looked up afresh.
         """
-        noun, earlier_changes = self._name.noun, len(self._item.changes)
+        noun, earlier_changes = self._name.noun, len(self._tracker.changes)
         self._first_post_at = min(self._first_post_at, now())
         unclear = None
         try:
-            created_id = (await self._item.write(send(self._token)))[noun]["id"]
+            created_id = (await self._tracker.write(send(self._token)))[noun]["id"]
             self.mine.add(created_id)
-            self._item.saw("creating", **{f"{noun}_id": created_id})
+            self._tracker.saw("creating", **{f"{noun}_id": created_id})
         except Unclear as failure:
             unclear, self._look_until = failure, now() + time_to_look(failure)
         except Failure as failure:
             raise self._second_chance(failure) from None
-        request_id = self._item.request_id
+        request_id = self._tracker.request_id
         winner = await self._decide(unclear)
         has_lost = bool(self._withdrawn) and winner not in self.mine | self._committed
         if await self._discard_withdrawn() and has_lost:
-            del self._item.changes[earlier_changes:]
-        self._item.request_id = request_id if winner in self.mine else None
+            del self._tracker.changes[earlier_changes:]
+        self._tracker.request_id = request_id if winner in self.mine else None
         return winner
 
     async def settle(self) -> str:
@@ -187,7 +187,7 @@ class Contest(Generic[R]):
             if now() < self._in_doubt_until:
                 await asyncio.sleep(self._in_doubt_until - now())
             judge: Judge[Move[R]] = _until_it_is_time_to_act
-            match await self._item.wait(self._look, judge, at_once=True):
+            match await self._tracker.wait(self._look, judge, at_once=True):
                 case Commit(claim):
                     self._committed.add(claim.id)
                     is_committed = await self._act_on_listing(partial(self._name.commit, claim))
@@ -202,14 +202,14 @@ class Contest(Generic[R]):
                     return winner.id
                 case _:
                     await self._discard_withdrawn()
-                    raise unclear or Passing(Code.BUSY, "other runs keep creating and deleting that name")
+                    raise unclear or Transient(Code.BUSY, "other runs keep creating and deleting that name")
 
     def _second_chance(self, failure: Failure) -> Failure:
         if failure.code is not Code.QUOTA_EXCEEDED or self._has_met_the_quota:
             return failure
         # A rival for this name may have taken the last slot.
         self._has_met_the_quota = True
-        again = Passing(failure.code, failure.cause, request_id=failure.request_id)
+        again = Transient(failure.code, failure.cause, request_id=failure.request_id)
         again.retry_after = 1
         return again
 
@@ -246,14 +246,14 @@ class Contest(Generic[R]):
         """Sends the write only while its listing is fresh enough for it to land within half a lease of that."""
         while now() < self._listed_at + LEASE / 4:
             try:
-                await self._item.write(write())
+                await self._tracker.write(write())
             except Missing:
                 self._in_doubt_until = -math.inf
                 return False
-            except Passing as setback:
+            except Transient as setback:
                 if isinstance(setback, Unclear):
                     self._in_doubt_until = self._listed_at + LEASE / 2
-                await self._item.back_off(setback)
+                await self._tracker.back_off(setback)
             else:
                 self._in_doubt_until = -math.inf
                 return True
@@ -272,12 +272,12 @@ class Contest(Generic[R]):
         return is_clean
 
     def _warn_of(self, loser_id: str, cause: str) -> None:
-        self._item.run.warn(
+        self._tracker.context.warn(
             f"{self._name.noun.title()} {loser_id} lost a race for its name. It isn't deleted, as {cause}."
         )
 
     async def _discard(self, loser_id: str) -> None:
-        loser = await self._item.wait(partial(self._name.get, loser_id), lambda _found: None, at_once=True)
+        loser = await self._tracker.wait(partial(self._name.get, loser_id), lambda _found: None, at_once=True)
         # If the rename never landed, others may have it.
         if loser and loser.name == self._lost_name:
-            await self._name.discard(self._item, loser)
+            await self._name.discard(self._tracker, loser)

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 from .._clock import now
 from .._cloud.cinder import Cinder
-from .._cloud.collection import only
 from .._cloud.records import Volume
-from .._engine.item import Pending
+from .._cloud.resources import only
+from .._engine.tracker import Pending
 from .._errors import Code, Failure, quoted
 from .._option_types import is_id
 from .lease import Lease, heir

@@ -10,16 +10,18 @@ from dataclasses import dataclass
 
 from .._cloud.options import CONNECTION, PACE
 from .._cloud.wire import Json
-from .._engine.run import Run
+from .._engine.context import TaskContext
 from .._option_types import Option
 
 
 @dataclass(frozen=True)
 class Operation:
+    """A cloud module without Ansible: its options, and the function that does its work."""
+
     goal: str
     """Completes "Can't ...", for a failure that isn't one item's."""
     own_spec: Option
-    perform: Callable[[Run], Awaitable[Json]]
+    perform: Callable[[TaskContext], Awaitable[Json]]
 
     @property
     def spec(self) -> Option:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from .._cloud.records import Image, Server, Stored
-from .._engine.item import Pending
+from .._engine.tracker import Pending
 from .._errors import Code, Failure, quoted
 
 AT_REST = frozenset({"available", "in-use"})

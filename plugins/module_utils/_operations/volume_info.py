@@ -12,12 +12,12 @@ from collections.abc import Awaitable, Iterable, Mapping
 from itertools import chain
 
 from .._cloud.cinder import Cinder
-from .._cloud.collection import reach, without_losers
 from .._cloud.records import Server, Volume
+from .._cloud.resources import reach, without_losers
 from .._cloud.shapes import block_storage_shape
 from .._cloud.wire import Json
+from .._engine.context import TaskContext
 from .._engine.report import look_up
-from .._engine.run import Run
 from .._option_types import FLAG, METADATA_FILTER, SELECTOR, is_id, many
 from .._options import Options, suboptions
 from .lookup import assumed
@@ -37,14 +37,14 @@ def has_metadata(volume: Volume, wanted: Mapping[str, str | None]) -> bool:
     return all(key in volume.metadata and value in (None, volume.metadata[key]) for key, value in wanted.items())
 
 
-async def _search(run: Run) -> Json:
-    options, cinder = run.options, run.cloud.cinder
+async def _search(context: TaskContext) -> Json:
+    options, cinder = context.options, context.cloud.cinder
     result: Json = {}
     server = None
     if wanted_server := options["server"]:
-        server = await run.cloud.nova.servers.find(wanted_server)
+        server = await context.cloud.nova.servers.find(wanted_server)
         if server is None:
-            run.warn(assumed("server", wanted_server, is_check=run.is_check))
+            context.warn(assumed("server", wanted_server, is_check=context.is_check))
             return {"volumes": []}
         result["server"] = _server_summary(server)
     volume_type = await cinder.find_type(options["volume_type"]) if options["volume_type"] else None
@@ -117,4 +117,4 @@ def _server_summary(server: Server) -> Json:
     }
 
 
-OPERATION = Operation(_GOAL, _SPEC, lambda run: look_up(run, _GOAL, _search(run)))
+OPERATION = Operation(_GOAL, _SPEC, lambda context: look_up(context, _GOAL, _search(context)))

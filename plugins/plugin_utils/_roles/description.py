@@ -10,7 +10,7 @@ from typing import Any, TypedDict
 
 from ...module_utils._errors import Failure, invalid, quoted
 from ...module_utils._guest.wish import MOUNT
-from ...module_utils._operations.attachment.main import ATTACHMENT, DEVICE
+from ...module_utils._operations.attachment.module import ATTACHMENT, DEVICE
 from ...module_utils._operations.copies.wish import BACKUP_OPTIONS, SNAPSHOT_OPTIONS
 from ...module_utils._operations.volume.wish import ENTRY, wish_from
 from ...module_utils._option_types import FLAG, SELECTOR, SETTING, Option, option

@@ -5,7 +5,7 @@ from ansible_collections.stowage.openstack.plugins.module_utils._operations.boot
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.boot import plan as boot_plan
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.boot import undo
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.cleanup import brief_use, proof
-from ansible_collections.stowage.openstack.plugins.module_utils._operations.cleanup import main as cleanup
+from ansible_collections.stowage.openstack.plugins.module_utils._operations.cleanup import module as cleanup
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.cleanup import plan as cleanup_plan
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.copies import job as copy_job
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.copies import name as copy_name
@@ -58,8 +58,10 @@ def removing_every_reservation_without_a_server(patch):
         try:
             return await send_with_proof(job, request, token)
         except boot_job.Failure:
-            records = await undo._records(job.item, request.volume_ids)
-            await undo._remove(job.item, [each for each in records if not await undo._has_a_server(job.item, each)])
+            records = await undo._records(job.tracker, request.volume_ids)
+            await undo._remove(
+                job.tracker, [each for each in records if not await undo._has_a_server(job.tracker, each)]
+            )
             raise
 
     send_with_proof = boot_job.BootJob._send

@@ -1,12 +1,12 @@
 """Mutants that judge too early, or wait for ever."""
 
-from ansible_collections.stowage.openstack.plugins.module_utils._engine import item
+from ansible_collections.stowage.openstack.plugins.module_utils._engine import tracker
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.attachment import job as attachment_job
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.attachment.steps import IN_TRANSIT
 
 
 def _until_at_rest(seen):
-    return item.Pending("the volume to come to rest") if seen.volume.status in IN_TRANSIT else None
+    return tracker.Pending("the volume to come to rest") if seen.volume.status in IN_TRANSIT else None
 
 
 def trusting_the_status_for_attach(patch):
@@ -33,18 +33,18 @@ def trusting_cinder_for_detach(patch):
 
 
 def unclear_write_as_no_change(patch):
-    write = item.Item.write
+    write = tracker.Tracker.write
 
     async def count_only_success(self, request):
         had_changed = self.changed
         try:
             return await write(self, request)
-        except item.Unclear:
+        except tracker.Unclear:
             self.changed = had_changed
             raise
 
-    patch(item.Item, "write", count_only_success)
+    patch(tracker.Tracker, "write", count_only_success)
 
 
 def no_deadline(patch):
-    patch(item, "within", lambda _seconds, work: work)
+    patch(tracker, "within", lambda _seconds, work: work)

@@ -8,7 +8,11 @@ from ansible_collections.stowage.openstack.plugins.module_utils._guest.disks imp
 from ansible_collections.stowage.openstack.plugins.module_utils._guest.filesystems import Content
 from ansible_collections.stowage.openstack.plugins.module_utils._guest.freezing import choose_mount_points
 from ansible_collections.stowage.openstack.plugins.module_utils._guest.fstab import Entry
-from ansible_collections.stowage.openstack.plugins.module_utils._guest.mount_plan import MountPlan, Seen, plan_mount
+from ansible_collections.stowage.openstack.plugins.module_utils._guest.mount_plan import (
+    HostObservation,
+    MountPlan,
+    plan_mount,
+)
 from ansible_collections.stowage.openstack.plugins.module_utils._guest.mounting import holds_files
 from ansible_collections.stowage.openstack.plugins.module_utils._guest.mounts import Mount
 from ansible_collections.stowage.openstack.plugins.module_utils._guest.unmounting import entries_of
@@ -24,7 +28,7 @@ NOISE = Content((), has_zeroed_edges=False)
 
 
 def plan(wish, seen):
-    return plan_mount(ID, MountWish("/srv", **wish), replace(Seen(DISK), **seen))
+    return plan_mount(ID, MountWish("/srv", **wish), replace(HostObservation(DISK), **seen))
 
 
 @pytest.mark.parametrize(
@@ -109,7 +113,7 @@ def test_the_line_in_fstab(wish, tail):
 def test_a_line_of_the_first_release_is_kept_and_released(wish, line):
     (entry,) = fstab.entries(line)
     disk, mounts = replace(DISK, links=(entry.source,)), (Mount("vdb", wish.path, entry.fstype),)
-    made = plan_mount(ID, wish, Seen(disk, mounts=mounts, fstab=(entry,)))
+    made = plan_mount(ID, wish, HostObservation(disk, mounts=mounts, fstab=(entry,)))
     assert made == MountPlan(entry)
     assert fstab.with_entry(line, made.entry) == line
     assert fstab.without(line, entries_of([ID], set(), [entry], [], str)) == ""

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from ..._cloud.cloud import Cloud
 from ..._cloud.microversions import Feature
 from ..._cloud.records import AttachmentRecord, Server, Volume
-from ..._engine.item import Pending
+from ..._engine.tracker import Pending
 from ..._errors import Code, Failure
 from ..._option_types import is_id
 from ..states import until_at_rest
@@ -24,7 +24,7 @@ class Holder:
     record: AttachmentRecord
     server: Server | None = None
     is_deleted: bool = False
-    """Proven. A server that Nova merely doesn't show may be another project's."""
+    """Nova has its deletion on record. A server that Nova merely doesn't show may be another project's."""
 
 
 @dataclass(frozen=True)

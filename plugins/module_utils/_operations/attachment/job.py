@@ -17,10 +17,10 @@ from ..._cloud.microversions import Feature
 from ..._cloud.preview import attachment_key
 from ..._cloud.records import Server, Volume
 from ..._cloud.wire import Json
-from ..._engine.item import Judge
+from ..._engine.context import TaskContext
 from ..._engine.job import Job
-from ..._engine.run import Run
-from ..._errors import Code, Failure, Missing, Passing, quoted
+from ..._engine.tracker import Judge
+from ..._errors import Code, Failure, Missing, Transient, quoted
 from ..._option_types import is_id
 from ..lookup import Named, VolumeFinder
 from .holders import is_contested, observe_holds
@@ -29,11 +29,11 @@ from .root import may_be_root
 from .steps import (
     IN_TRANSIT,
     Attach,
+    AttachmentObservation,
     AttachmentWish,
     Detach,
     RemoveKey,
     RemoveRecord,
-    Seen,
     SetDeleteFlag,
     Step,
     StopServer,
@@ -48,15 +48,15 @@ _TRUSTED_TRANSIT = 3.0
 _TRUSTED_ACTION = 10.0
 
 
-class AttachmentJob(Job[Seen, Step]):
-    def __init__(self, run: Run, wish: AttachmentWish, *, expected: Volume | None = None) -> None:
+class AttachmentJob(Job[AttachmentObservation, Step]):
+    def __init__(self, context: TaskContext, wish: AttachmentWish, *, expected: Volume | None = None) -> None:
         """`expected` stands in for a volume that the same task has yet to create."""
         verb, preposition = ("attach", "to") if wish.is_present else ("detach", "from")
         goal = f"{verb} volume {quoted(wish.volume)} {preposition} server {quoted(wish.server)}"
-        super().__init__(run, goal, f"{wish.volume} on {wish.server}")
+        super().__init__(context, goal, f"{wish.volume} on {wish.server}")
         self.wish = wish
         self._expected = expected if expected and not expected.id else None
-        self._nova, self._cinder = run.cloud.nova, run.cloud.cinder
+        self._nova, self._cinder = context.cloud.nova, context.cloud.cinder
         self._volume = VolumeFinder(self._cinder)
         self._server_id = self._volume_id = ""
         """Once found, they are followed by id."""
@@ -65,15 +65,15 @@ class AttachmentJob(Job[Seen, Step]):
         self._sent_at = 0.0
         self._sent_on_clouds_clock: datetime | None = None
 
-    async def observe(self) -> Seen:
+    async def observe(self) -> AttachmentObservation:
         server, named = await self._read_both()
         if named == Named():
             named = Named(self._expected)
-        seen = Seen(server, named, await self._nova.offer())
+        seen = AttachmentObservation(server, named, await self._nova.offer())
         volume = named.volume
         self._server_id = server.id if server else self._server_id
         self._volume_id = volume.id if volume else self._volume_id
-        self.item.saw(_state(seen), server_id=self._server_id, volume_id=self._volume_id)
+        self.tracker.saw(_state(seen), server_id=self._server_id, volume_id=self._volume_id)
         if volume is None:
             return seen
         if server and self._request_id and self._needs_the_action(seen, volume):
@@ -112,12 +112,12 @@ class AttachmentJob(Job[Seen, Step]):
             return await self._nova.servers.get(self._server_id)
         return await self._nova.servers.find(self.wish.server) if self.wish.server else None
 
-    def _needs_the_action(self, seen: Seen, volume: Volume) -> bool:
+    def _needs_the_action(self, seen: AttachmentObservation, volume: Volume) -> bool:
         is_done = seen.is_attached if self.wish.is_present else not (seen.nova_lists or seen.cinder_lists)
         seems_under_way = seen.nova_lists and volume.status in IN_TRANSIT and now() - self._sent_at < _TRUSTED_ACTION
         return not (is_done or seems_under_way)
 
-    def _needs_the_holders(self, seen: Seen, volume: Volume) -> bool:
+    def _needs_the_holders(self, seen: AttachmentObservation, volume: Volume) -> bool:
         if seen.nova_lists:
             return False
         if self.wish.is_present:
@@ -144,7 +144,7 @@ class AttachmentJob(Job[Seen, Step]):
         rows = await self._nova.show(path_of("servers", server.id, "os-volume_attachments"), None)
         return {row["volumeId"]: row.get("device") or "" for row in (rows or {}).get("volumeAttachments", ())}
 
-    async def _with_tag(self, seen: Seen, server: Server, volume: Volume) -> Seen:
+    async def _with_tag(self, seen: AttachmentObservation, server: Server, volume: Volume) -> AttachmentObservation:
         if self._request_id:
             return replace(seen, tag=self.wish.tag, is_tag_known=True)
         if not seen.offer.has(Feature.SHOW_ATTACH_TAG):
@@ -152,22 +152,22 @@ class AttachmentJob(Job[Seen, Step]):
         found = await self._nova.attachment(server.id, volume.id)
         return replace(seen, tag=found.get("tag"), is_tag_known=True) if found else seen
 
-    def plan(self, seen: Seen) -> AttachmentPlan:
-        return plan_attachment(self.wish, seen, is_check=self.run.is_check)
+    def plan(self, seen: AttachmentObservation) -> AttachmentPlan:
+        return plan_attachment(self.wish, seen, is_check=self.context.is_check)
 
-    async def apply(self, step: Step, seen: Seen) -> Judge[Seen] | None:
+    async def apply(self, step: Step, seen: AttachmentObservation) -> Judge[AttachmentObservation] | None:
         assert seen.volume
         server_id, volume = self._server_id, seen.volume
         self._request_id = None
         match step:
             case RemoveKey(key):
-                await self.item.write_unless_gone(self._cinder.remove_metadata(volume, key))
+                await self.tracker.write_unless_gone(self._cinder.remove_metadata(volume, key))
             case RemoveRecord(record):
-                await self.item.write_unless_gone(self._cinder.remove_record(record))
+                await self.tracker.write_unless_gone(self._cinder.remove_record(record))
             case SetDeleteFlag(value):
-                await self.item.write(self._nova.set_delete_flag(server_id, volume.id, value))
+                await self.tracker.write(self._nova.set_delete_flag(server_id, volume.id, value))
             case StopServer():
-                await self.item.write(self._nova.stop(server_id))
+                await self.tracker.write(self._nova.stop(server_id))
                 return judge_stop
             case Attach(needs):
                 await self._attach(server_id, volume, needs)
@@ -183,8 +183,8 @@ class AttachmentJob(Job[Seen, Step]):
         fields = {"volumeId": volume.id} | {key: value for key, value in given.items() if value}
         self._sent_on_clouds_clock = self._nova.clouds_time
         try:
-            reply = await self.item.write(self._nova.attach(server_id, fields, needs))
-        except Passing as refusal:
+            reply = await self.tracker.write(self._nova.attach(server_id, fields, needs))
+        except Transient as refusal:
             named = re.search(r"already attached to instances: ([0-9a-f-]{36})", refusal.cause)
             self._named_by_nova = named[1] if named and named[1] != server_id else None
             raise
@@ -192,43 +192,43 @@ class AttachmentJob(Job[Seen, Step]):
         self._request_id, self._sent_at = reply.request_id, now()
         device = reply["volumeAttachment"].get("device")
         if wish.device and device != wish.device:
-            self.run.warn(f"Nova chose the device {device} for volume {volume.id}, not {wish.device}.")
+            self.context.warn(f"Nova chose the device {device} for volume {volume.id}, not {wish.device}.")
 
     async def _detach(self, server_id: str, volume: Volume) -> None:
         self._sent_on_clouds_clock = self._nova.clouds_time
         try:
-            reply = await self.item.write(self._nova.detach(server_id, volume.id))
+            reply = await self.tracker.write(self._nova.detach(server_id, volume.id))
         except Missing as missing:  # someone else was quicker, which the next look confirms
-            raise Passing(Code.BUSY, missing.cause, request_id=missing.request_id) from None
+            raise Transient(Code.BUSY, missing.cause, request_id=missing.request_id) from None
         self._request_id, self._sent_at = reply.request_id, now()
 
     async def reason(self, failure: Failure) -> str:
         return await self._cinder.reason_for_failure(self._volume_id, since=self._sent_on_clouds_clock)
 
-    def removals(self, before: Seen) -> dict[str, bool]:
+    def removals(self, before: AttachmentObservation) -> dict[str, bool]:
         if before.volume is None:
             return {}
         key = attachment_key(before.volume.id, before.server.id if before.server else self.wish.server.lower())
         return {key: False} if self.wish.is_present else {key: True, attachment_key(before.volume.id, ""): True}
 
-    def identity(self, seen: Seen) -> tuple[str, str] | None:
+    def identity(self, seen: AttachmentObservation) -> tuple[str, str] | None:
         if not (seen.server and seen.volume and seen.volume.id):
             return None
         # An ordinary volume can be wanted on one server only.
         is_sole = self.wish.is_present and not seen.volume.is_multiattach
         return seen.volume.id, "" if is_sole else seen.server.id
 
-    def exclusive(self, seen: Seen) -> str | None:
+    def exclusive(self, seen: AttachmentObservation) -> str | None:
         """Cinder lets a volume do one attach or detach at a time."""
         return seen.volume.id if seen.volume else None
 
-    def lane(self, seen: Seen) -> str | None:
+    def lane(self, seen: AttachmentObservation) -> str | None:
         """Nova holds a request until the server's previous attach has ended, so more than one would only pile up."""
         return seen.server.id if seen.server else None
 
-    def view(self, seen: Seen) -> Json:
+    def view(self, seen: AttachmentObservation) -> Json:
         pair = {"server": self.wish.server, "volume": self.wish.volume}
-        is_assumed = self.run.is_check and self.wish.is_present and seen is not self.before
+        is_assumed = self.context.is_check and self.wish.is_present and seen is not self.before
         is_assumed &= seen.server is None or seen.volume is None
         is_held = any(holder.record.server_id == self.wish.server.lower() for holder in seen.holds.holders)
         if seen.is_attached or is_assumed or is_held:
@@ -237,7 +237,7 @@ class AttachmentJob(Job[Seen, Step]):
 
     def attachment(self) -> Json | None:
         seen = self.seen
-        if seen is None or not self.wish.is_present or self.item.failure or self.has_work:
+        if seen is None or not self.wish.is_present or self.tracker.failure or self.has_work:
             return None
         server_id = seen.server.id if seen.server else None
         in_cinder = seen.volume.attachments.get(server_id or "", {}) if seen.volume else {}
@@ -251,7 +251,7 @@ class AttachmentJob(Job[Seen, Step]):
         }
 
 
-def _state(seen: Seen) -> str:
+def _state(seen: AttachmentObservation) -> str:
     if not (seen.server and seen.volume):
         return f"no such {'volume' if seen.server else 'server'}"
     listers = " and ".join(name for name, lists in (("Nova", seen.nova_lists), ("Cinder", seen.cinder_lists)) if lists)

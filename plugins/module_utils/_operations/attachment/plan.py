@@ -9,8 +9,8 @@ from dataclasses import replace
 
 from ..._cloud.microversions import Feature
 from ..._cloud.records import Server, Volume
-from ..._engine.item import Pending
 from ..._engine.job import FOREVER, Plan
+from ..._engine.tracker import Pending
 from ..._errors import Code, Failure, listed, quoted
 from ..._metadata import CLAIM, MARK
 from ..._option_types import is_id
@@ -21,11 +21,11 @@ from .root import is_root, looks_like_root
 from .steps import (
     IN_TRANSIT,
     Attach,
+    AttachmentObservation,
     AttachmentWish,
     Detach,
     RemoveKey,
     RemoveRecord,
-    Seen,
     SetDeleteFlag,
     Step,
     StopServer,
@@ -33,14 +33,14 @@ from .steps import (
     only_in_nova,
 )
 
-AttachmentPlan = Plan[Seen, Step]
+AttachmentPlan = Plan[AttachmentObservation, Step]
 
 _SHELVED = ("SHELVED", "SHELVED_OFFLOADED")
 # Nova stops only a server that is active or in error.
 _CURES_BEFORE_A_STOP = {"PAUSED": "unpause it", "VERIFY_RESIZE": "confirm or revert its resize"}
 
 
-def plan_attachment(wish: AttachmentWish, seen: Seen, *, is_check: bool = False) -> AttachmentPlan:
+def plan_attachment(wish: AttachmentWish, seen: AttachmentObservation, *, is_check: bool = False) -> AttachmentPlan:
     server, volume = seen.server, seen.volume
     if not wish.is_present:
         if volume is None:
@@ -90,7 +90,7 @@ def _features(wish: AttachmentWish, volume: Volume) -> tuple[Feature, ...]:
     return tuple(feature for feature, is_needed in needed.items() if is_needed)
 
 
-def _plan_update(wish: AttachmentWish, seen: Seen, steps: tuple[Step, ...]) -> AttachmentPlan:
+def _plan_update(wish: AttachmentWish, seen: AttachmentObservation, steps: tuple[Step, ...]) -> AttachmentPlan:
     if wish.tag:
         seen.offer.pick([Feature.BOOT_DEVICE_TAGS])
     if wish.tag and seen.is_tag_known and wish.tag != seen.tag:
@@ -105,7 +105,7 @@ def _plan_update(wish: AttachmentWish, seen: Seen, steps: tuple[Step, ...]) -> A
     return Plan(after, (*steps, SetDeleteFlag(flag)), until_server_is_idle(seen.server))
 
 
-def _until_they_agree(seen: Seen, server: Server, volume: Volume) -> Pending:
+def _until_they_agree(seen: AttachmentObservation, server: Server, volume: Volume) -> Pending:
     """One service alone has a record. That is normal in the middle of an attach or detach, and only then."""
     if server.status == "BUILD" or server.task or (seen.nova_lists and volume.status in IN_TRANSIT):
         return Pending("an attach or detach that is under way")
@@ -116,7 +116,7 @@ def _until_they_agree(seen: Seen, server: Server, volume: Volume) -> Pending:
     return Pending("Nova and Cinder to agree", disagreement(seen))
 
 
-def _plan_detach(wish: AttachmentWish, seen: Seen, server: Server, volume: Volume) -> AttachmentPlan:
+def _plan_detach(wish: AttachmentWish, seen: AttachmentObservation, server: Server, volume: Volume) -> AttachmentPlan:
     is_reserved_for_it = any(holder.record.server_id == server.id for holder in seen.holds.holders)
     if not (seen.nova_lists or seen.cinder_lists or is_reserved_for_it):
         return Plan(seen)
@@ -150,7 +150,7 @@ def _refuse_unless_it_can_be_stopped(server: Server) -> None:
         raise Failure(Code.NEEDS_A_PERSON, cause, f"{cure}, or leave out `stop_server`")
 
 
-def _refuse_if_root(seen: Seen, server: Server, volume: Volume, *, may_try: bool) -> None:
+def _refuse_if_root(seen: AttachmentObservation, server: Server, volume: Volume, *, may_try: bool) -> None:
     """In doubt Nova may be the judge, but only if nothing has to be changed before it is asked."""
     if is_root(server, volume, seen.devices):
         cause = f"volume {volume.id} is the root disk of server {server.id}, which Nova never detaches"
@@ -161,7 +161,7 @@ def _refuse_if_root(seen: Seen, server: Server, volume: Volume, *, may_try: bool
         raise Failure(Code.REFUSED, cause, f"if it isn't, {first} first and run the task again")
 
 
-def _refuse_unless_flag_can_be_cleared(seen: Seen, server: Server) -> None:
+def _refuse_unless_flag_can_be_cleared(seen: AttachmentObservation, server: Server) -> None:
     try:
         seen.offer.pick([Feature.CHANGE_DELETE_FLAG])
     except Failure as failure:
@@ -169,7 +169,7 @@ def _refuse_unless_flag_can_be_cleared(seen: Seen, server: Server) -> None:
         raise Failure(failure.code, cause, "unshelve the server first") from None
 
 
-def _plan_without_server(wish: AttachmentWish, seen: Seen, volume: Volume) -> AttachmentPlan:
+def _plan_without_server(wish: AttachmentWish, seen: AttachmentObservation, volume: Volume) -> AttachmentPlan:
     if not is_id(wish.server):
         # A mistyped name must not pass for "detached" while the volume is held.
         is_held = any(holder.server is None or not volume.is_multiattach for holder in seen.holds.holders)
@@ -190,7 +190,9 @@ def _plan_without_server(wish: AttachmentWish, seen: Seen, volume: Volume) -> At
     return Plan(after, tuple(RemoveRecord(holder.record) for holder in its_own))
 
 
-def _having(seen: Seen, *, is_attached: bool, dies_with_server: bool, wish: AttachmentWish) -> Seen:
+def _having(
+    seen: AttachmentObservation, *, is_attached: bool, dies_with_server: bool, wish: AttachmentWish
+) -> AttachmentObservation:
     server, volume = seen.server, seen.volume
     assert server
     assert volume

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from ..._cloud.microversions import Feature, Offer
 from ..._cloud.records import Action, AttachmentRecord, Server, Volume
-from ..._engine.item import Pending
+from ..._engine.tracker import Pending
 from ..._errors import Code, Failure, listed
 from ..lookup import Named
 from ..states import refuse_if_in_error
@@ -31,7 +31,7 @@ class AttachmentWish:
 
 
 @dataclass(frozen=True)
-class Seen:
+class AttachmentObservation:
     server: Server | None
     named: Named
     offer: Offer
@@ -125,7 +125,7 @@ class RemoveRecord:
 Step = Attach | Detach | SetDeleteFlag | RemoveKey | StopServer | RemoveRecord
 
 
-def judge_attach(seen: Seen) -> Pending | None:
+def judge_attach(seen: AttachmentObservation) -> Pending | None:
     """The volume's status proves nothing: `available` is both "not begun" and "rolled back"."""
     if not (seen.server and seen.volume):
         gone = "volume" if seen.server else "server"
@@ -142,7 +142,7 @@ def judge_attach(seen: Seen) -> Pending | None:
     return Pending("Nova and Cinder to agree on the attach")
 
 
-def judge_detach(seen: Seen, copies: int = 1) -> Pending | None:
+def judge_detach(seen: AttachmentObservation, copies: int = 1) -> Pending | None:
     """A detach that fails ends in the state that it began in, so Nova's action is what tells."""
     if not (seen.volume and (seen.nova_lists or seen.cinder_lists)):
         is_finishing = seen.volume and seen.volume.status == "detaching" and not seen.volume.is_multiattach
@@ -162,7 +162,7 @@ def judge_detach(seen: Seen, copies: int = 1) -> Pending | None:
     return Pending("Nova and Cinder to agree on the detach", outcome)
 
 
-def judge_stop(seen: Seen) -> Pending | None:
+def judge_stop(seen: AttachmentObservation) -> Pending | None:
     if seen.server is None or seen.server.status == "SHUTOFF":
         return None
     if seen.server.task:
@@ -172,7 +172,7 @@ def judge_stop(seen: Seen) -> Pending | None:
     )
 
 
-def disagreement(seen: Seen) -> Failure:
+def disagreement(seen: AttachmentObservation) -> Failure:
     assert seen.server
     assert seen.volume
     if seen.nova_lists:
@@ -189,7 +189,7 @@ def only_in_nova(server: Server, volume: Volume) -> Failure:
     )
 
 
-def _rolled_back(what: str, seen: Seen) -> Failure:
+def _rolled_back(what: str, seen: AttachmentObservation) -> Failure:
     steps = seen.action.failed_steps if seen.action else []
     detail = f" after an error in {listed(steps)}" if steps else ""
     status = seen.volume.status if seen.volume else "gone"

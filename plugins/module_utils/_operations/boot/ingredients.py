@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from itertools import count
 
 from ..._cloud.cloud import Cloud
-from ..._cloud.collection import only
 from ..._cloud.microversions import Feature
 from ..._cloud.records import Image, Record
+from ..._cloud.resources import only
 from ..._cloud.wire import Json
 from ..._errors import Code, Failure, listed, quoted
 from ..._metadata import UNBOOTED

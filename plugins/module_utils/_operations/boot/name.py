@@ -11,7 +11,7 @@ from functools import partial
 from ..._cloud.nova import Nova
 from ..._cloud.records import Server
 from ..._cloud.wire import Reply
-from ..._engine.item import Item
+from ..._engine.tracker import Tracker
 from ..claim import Name
 from .plan import until_built
 from .wish import ServerWish
@@ -37,8 +37,8 @@ class ServerName(Name[Server]):
     async def rename(self, claim: Server, name: str) -> Reply:
         return await self._nova.update_server(claim.id, {"name": name})
 
-    async def discard(self, item: Item, loser: Server) -> None:
+    async def discard(self, tracker: Tracker, loser: Server) -> None:
         # A delete in the middle of the build could leave a root volume that Nova lists nowhere.
         look = partial(self.get, loser.id)
-        if built := await item.wait(look, lambda found: until_built(found) if found else None, at_once=True):
+        if built := await tracker.wait(look, lambda found: until_built(found) if found else None, at_once=True):
             await self._delete(built)

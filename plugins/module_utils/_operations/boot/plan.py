@@ -7,12 +7,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
-from ..._cloud.collection import only
 from ..._cloud.microversions import Feature, Offer
 from ..._cloud.records import Server, Volume
 from ..._cloud.refusals import one_line
-from ..._engine.item import Pending
+from ..._cloud.resources import only
 from ..._engine.job import FOREVER, Plan
+from ..._engine.tracker import Pending
 from ..._errors import Code, Failure, quoted
 from ..attachment.holders import Holds, until_attachable
 from ..claim import SettleClaims
@@ -35,7 +35,7 @@ class Disk:
 
 
 @dataclass(frozen=True)
-class Seen:
+class BootObservation:
     matches: tuple[Server, ...]
     offer: Offer
     own_ids: frozenset[str] = frozenset()
@@ -73,15 +73,15 @@ class Discard:
 
 
 Step = CreateRoot | Boot | SettleClaims | Discard
-BootPlan = Plan[Seen, Step]
+BootPlan = Plan[BootObservation, Step]
 
 
-def the_server(name: str, seen: Seen) -> Server | None:
+def the_server(name: str, seen: BootObservation) -> Server | None:
     committed = [server for server in seen.matches if not server.is_claim or server.id == name.lower()]
     return only([server for server in committed if not server.is_being_deleted], "server", name)
 
 
-def plan_boot(wish: ServerWish, seen: Seen) -> BootPlan:
+def plan_boot(wish: ServerWish, seen: BootObservation) -> BootPlan:
     server = the_server(wish.name, seen)
     if server is None and seen.matches and not any(match.is_being_deleted for match in seen.matches):
         winner = heir(seen.matches).having(description=wish.fields.get("description"))
@@ -104,7 +104,7 @@ def until_built(server: Server) -> Pending | None:
     return Pending("the server to be built") if server.status == "BUILD" else None
 
 
-def _until_confirmed(seen: Seen) -> Pending | None:
+def _until_confirmed(seen: BootObservation) -> Pending | None:
     if not seen.unconfirmed:
         return None
     cause = f"the server is up, but Nova and Cinder don't both list volume {seen.unconfirmed[0]} on it"
@@ -112,7 +112,7 @@ def _until_confirmed(seen: Seen) -> Pending | None:
     return Pending("Nova and Cinder to agree on its volumes", disagreement, patience=10)
 
 
-def _plan_new(wish: ServerWish, seen: Seen) -> BootPlan:
+def _plan_new(wish: ServerWish, seen: BootObservation) -> BootPlan:
     refuse_an_id_as_name("server", wish.name)
     ingredients = seen.ingredients
     assert ingredients

@@ -28,7 +28,7 @@ from ..._option_types import (
 )
 from ..._options import Options, Spec, list_of, refuse_repeats, suboptions
 from ..._text import refuse_unstorable
-from ..attachment.main import ATTACHMENT, TAG
+from ..attachment.module import ATTACHMENT, TAG
 from ..volume import wish as volume
 
 _NIC_TARGETS = {"net-id": "network", "net-name": "network", "port-id": "port", "port-name": "port"}

@@ -11,9 +11,9 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from itertools import pairwise
 
-from ..._cloud.collection import reach
 from ..._cloud.nova import Nova
 from ..._cloud.records import Action, Server, Volume, parse_time
+from ..._cloud.resources import reach
 from .mark import timestamp
 
 _TAKES = ("attach_volume", "create")

@@ -13,8 +13,8 @@ from typing import TypeVar
 
 from ..._cloud.cinder import BACKUPS, VOLUMES
 from ..._cloud.cloud import Cloud
-from ..._cloud.collection import Kind, reach
 from ..._cloud.records import Copy, Record
+from ..._cloud.resources import Kind, reach
 from .last_backup import is_last_backup
 from .survey import Survey
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from ..._cloud.records import AttachmentRecord, Copy, Volume
-from ..._engine.item import Pending
 from ..._engine.job import FOREVER, Plan
+from ..._engine.tracker import Pending
 from ..._metadata import MARK
 from .classify import Verdict
 from .last_backup import is_unfinished
@@ -29,7 +29,7 @@ class Sweep:
 
 
 @dataclass(frozen=True)
-class Seen:
+class OrphanObservation:
     volume: Volume | None
     offspring: Offspring = field(default_factory=Offspring)
     records: tuple[AttachmentRecord, ...] = ()
@@ -63,7 +63,7 @@ def fate(verdict: Verdict, sweep: Sweep) -> str:
     return "It is marked, and its day hasn't come." if verdict.delete_after else "marked"
 
 
-def plan_orphan(verdict: Verdict, sweep: Sweep, seen: Seen) -> Plan[Seen, Step]:
+def plan_orphan(verdict: Verdict, sweep: Sweep, seen: OrphanObservation) -> Plan[OrphanObservation, Step]:
     volume, its_fate = seen.volume, fate(verdict, sweep)
     if volume is None:
         return Plan(seen)
@@ -83,10 +83,10 @@ def plan_orphan(verdict: Verdict, sweep: Sweep, seen: Seen) -> Plan[Seen, Step]:
     steps = [Step("delete", volume.id)]
     if is_backing_up or (_needs_backup(verdict, sweep) and not is_backed_up):
         steps.insert(0, Step("back up", volume.id))
-    return Plan(Seen(None), tuple(steps), shelf_life=0)
+    return Plan(OrphanObservation(None), tuple(steps), shelf_life=0)
 
 
-def has_changed(verdict: Verdict, seen: Seen) -> bool:
+def has_changed(verdict: Verdict, seen: OrphanObservation) -> bool:
     """Any sign of life since the survey saves the volume."""
     then, now = verdict.volume, seen.volume
     if now is None:

@@ -15,9 +15,9 @@ from typing import TypeVar
 from ..._clock import now
 from ..._cloud.cinder import Cinder
 from ..._cloud.cloud import Cloud
-from ..._cloud.collection import reach
 from ..._cloud.microversions import Feature
 from ..._cloud.records import AttachmentRecord, Copy, Image, Server, Volume, parse_time
+from ..._cloud.resources import reach
 from ..._errors import Code, Failure
 from ..._option_types import is_id
 
@@ -32,13 +32,13 @@ class Survey:
     now: datetime
     """On the cloud's clock."""
     volumes: Sequence[Volume] = ()
-    """In scope or not."""
+    """All of them, since one outside the scope may depend on one inside it."""
     records: Mapping[str, Sequence[AttachmentRecord]] = field(default_factory=dict)
     """By volume id."""
     snapshots: Sequence[Copy] = ()
     servers: Mapping[str, Server] = field(default_factory=dict)
     deleted_server_ids: frozenset[str] = frozenset()
-    """Proven."""
+    """Only those whose deletion Nova has on record."""
     backups: Sequence[Copy] | None = ()
     """None where the cloud's policy hides them."""
     images_by_snapshot: Mapping[str, Image] = field(default_factory=dict)

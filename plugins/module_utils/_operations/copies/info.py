@@ -8,8 +8,8 @@ from __future__ import annotations
 from ..._cloud.records import Copy
 from ..._cloud.shapes import block_storage_shape
 from ..._cloud.wire import Json
+from ..._engine.context import TaskContext
 from ..._engine.report import look_up
-from ..._engine.run import Run
 from ..._option_types import FLAG, SELECTOR, is_id
 from ..._options import suboptions
 from ..lookup import find_volume
@@ -20,8 +20,8 @@ from .retention import newest_first
 _SPEC = suboptions(dict.fromkeys(("name", "volume", "status", "series"), SELECTOR) | {"details": FLAG})
 
 
-async def _search(noun: str, run: Run) -> Json:
-    options, cinder = run.options, run.cloud.cinder
+async def _search(noun: str, context: TaskContext) -> Json:
+    options, cinder = context.options, context.cloud.cinder
     name, volume = options["name"], options["volume"]
     if volume:
         found = None if is_id(volume) else (await find_volume(cinder, volume)).volume
@@ -45,7 +45,7 @@ async def _search(noun: str, run: Run) -> Json:
 
 def _operation(noun: str) -> Operation:
     goal = f"look up {noun}s"
-    return Operation(goal, _SPEC, lambda run: look_up(run, goal, _search(noun, run)))
+    return Operation(goal, _SPEC, lambda context: look_up(context, goal, _search(noun, context)))
 
 
 SNAPSHOT_INFO = _operation("snapshot")

@@ -10,15 +10,15 @@ from dataclasses import replace
 from functools import partial
 
 from ..._clock import time_left
-from ..._cloud.collection import only, without_losers
 from ..._cloud.microversions import Feature
 from ..._cloud.records import Copy, claimed
 from ..._cloud.refusals import one_line
+from ..._cloud.resources import only, without_losers
 from ..._cloud.wire import Json, Reply
-from ..._engine.item import Judge
+from ..._engine.context import TaskContext
 from ..._engine.job import Job
-from ..._engine.run import Run
-from ..._errors import Code, Failure, Missing, Passing, quoted
+from ..._engine.tracker import Judge
+from ..._errors import Code, Failure, Missing, Transient, quoted
 from ..claim import Contest, SettleClaims
 from ..deletion import delete_when_built
 from ..lookup import Named, VolumeFinder
@@ -30,34 +30,46 @@ from .plan import CopyPlan, plan_copy, pruning, running_member
 from .pruner import Pruner
 from .reader import CopyReader
 from .retention import may_expire
-from .steps import Delete, DeleteScratch, MakeScratch, Prune, Seen, Step, Take, Update, claims_on, matches, the_copy
+from .steps import (
+    CopyObservation,
+    Delete,
+    DeleteScratch,
+    MakeScratch,
+    Prune,
+    Step,
+    Take,
+    Update,
+    claims_on,
+    matches,
+    the_copy,
+)
 from .wish import CopyWish
 
 _SLOW_AFTER = 60.0
 
 
-class CopyJob(Job[Seen, Step]):
-    def __init__(self, run: Run, wish: CopyWish) -> None:
+class CopyJob(Job[CopyObservation, Step]):
+    def __init__(self, context: TaskContext, wish: CopyWish) -> None:
         of_volume = "" if wish.volume is None else f" of volume {quoted(wish.volume)}"
         goal = f"{'take' if wish.is_present else 'delete'} {wish.noun} {quoted(wish.name)}{of_volume}"
-        super().__init__(run, goal, f"{wish.name} of {wish.volume}" if wish.volume else wish.name)
+        super().__init__(context, goal, f"{wish.name} of {wish.volume}" if wish.volume else wish.name)
         self.wish = wish
-        self._cinder = run.cloud.cinder
+        self._cinder = context.cloud.cinder
         self._volume = VolumeFinder(self._cinder)
         self._reader = CopyReader(self._cinder, wish.noun)
-        self._pruner = Pruner(self.item, wish.noun, lambda: self._reader.read(self._volume_id))
+        self._pruner = Pruner(self.tracker, wish.noun, lambda: self._reader.read(self._volume_id))
         self._contests: dict[tuple[str, str], Contest[Copy]] = {}
         self._named: Named | None = None
         self._volume_id = ""
         self._own_scratch_id: str | None = None
         self._obstacles = self._pruner.obstacles
 
-    async def observe(self) -> Seen:
+    async def observe(self) -> CopyObservation:
         named = self._named or await self._volume.find(self.wish.volume or "")
         copies = await self._copies_of(named)
-        is_slow = self.item.timeout - time_left() > min(_SLOW_AFTER, self.item.timeout / 3)
+        is_slow = self.tracker.timeout - time_left() > min(_SLOW_AFTER, self.tracker.timeout / 3)
         offer, clouds_time = await self._cinder.offer(), self._cinder.clouds_time
-        seen = Seen(named, tuple(copies), offer, clouds_time, scratch=self._reader.scratch, is_slow=is_slow)
+        seen = CopyObservation(named, tuple(copies), offer, clouds_time, scratch=self._reader.scratch, is_slow=is_slow)
         if not self._contests and (running := running_member(self.wish, seen)):
             self._take_up(running)
         wish = self.wish
@@ -65,14 +77,14 @@ class CopyJob(Job[Seen, Step]):
         # Once the copy exists, its volume no longer matters.
         self._named = named if copy else None
         ids = {"volume_id": named.volume.id if named.volume else "", f"{wish.noun}_id": copy.id if copy else ""}
-        self.item.saw(copy.status if copy else "absent", **ids)
+        self.tracker.saw(copy.status if copy else "absent", **ids)
         if wish.is_present and wish.snapshot and named.volume and not copy:
             seen = replace(seen, source=await self._snapshot_of(named.volume.id, wish.snapshot))
         if wish.noun == "snapshot" and copy and not wish.is_present:
             seen = replace(seen, images=await self.cloud.glance.images_by_snapshot())
         if (
             wish.noun == "snapshot"
-            and self.run.waits
+            and self.context.waits
             and may_expire(copies, wish.series, wish.retention, clouds_time, is_one_more_due=not copy)
         ):
             await self._note_what_needs_snapshots()
@@ -84,15 +96,15 @@ class CopyJob(Job[Seen, Step]):
             # Backups outlive their volume, which can then still be named by its id.
             self._volume_id = named.volume.id if named.volume else wish.volume.lower()
             return await self._reader.read(self._volume_id, None if self._named else wish.name)
-        collection = self._cinder.copies(wish.noun)
-        found = await collection.matching(wish.name)
+        resources = self._cinder.copies(wish.noun)
+        found = await resources.matching(wish.name)
         if wish.noun == "snapshot" or len({copy.volume_id for copy in found}) != 1:
             return found
-        return await collection.where("volume_id", found[0].volume_id)  # deleting a backup may harm another
+        return await resources.where("volume_id", found[0].volume_id)  # deleting a backup may harm another
 
     def _take_up(self, running: Copy) -> None:
         self.wish = replace(self.wish, name=running.name)
-        self.run.warn(
+        self.context.warn(
             f"Backup {quoted(running.name)} of volume {quoted(self.wish.volume or '')} is still being taken, "
             "so this task waits for it and starts no other."
         )
@@ -107,13 +119,13 @@ class CopyJob(Job[Seen, Step]):
         for snapshot_id, image in (await self.cloud.glance.images_by_snapshot()).items():
             self._obstacles.setdefault(snapshot_id, f"image {image.id} boots from it")
 
-    def plan(self, seen: Seen) -> CopyPlan:
-        return plan_copy(self.wish, seen, is_check=self.run.is_check, prunes=self.run.waits)
+    def plan(self, seen: CopyObservation) -> CopyPlan:
+        return plan_copy(self.wish, seen, is_check=self.context.is_check, prunes=self.context.waits)
 
-    def moves_data(self, seen: Seen) -> bool:
+    def moves_data(self, seen: CopyObservation) -> bool:
         return self.wish.noun == "backup"
 
-    async def apply(self, step: Step, seen: Seen) -> Judge[Seen] | None:
+    async def apply(self, step: Step, seen: CopyObservation) -> Judge[CopyObservation] | None:
         wish = self.wish
         match step:
             case Take():
@@ -121,7 +133,7 @@ class CopyJob(Job[Seen, Step]):
             case SettleClaims():
                 await self._contest_for(claims_on(wish, seen)[0].origin_id).settle()
             case Update(copy_id, fields):
-                await self.item.write(self._cinder.update_copy(wish.noun, copy_id, fields))
+                await self.tracker.write(self._cinder.update_copy(wish.noun, copy_id, fields))
             case Prune(copies):
                 await self._pruner.prune(copies)
             case MakeScratch(volume):
@@ -129,18 +141,18 @@ class CopyJob(Job[Seen, Step]):
             case DeleteScratch(volume_id):
                 await self._delete_scratch(volume_id)
             case Delete(copy_id):
-                await self.item.write_unless_gone(self._cinder.delete_copy(wish.noun, copy_id))
+                await self.tracker.write_unless_gone(self._cinder.delete_copy(wish.noun, copy_id))
                 return lambda seen: judge_deletion(wish.noun, next((c for c in seen.copies if c.id == copy_id), None))
         return None
 
     def _contest_for(self, volume_id: str) -> Contest[Copy]:
-        contest = Contest(self.item, CopyName(self._cinder, self._reader, self.wish, volume_id))
+        contest = Contest(self.tracker, CopyName(self._cinder, self._reader, self.wish, volume_id))
         return self._contests.setdefault((volume_id, self.wish.name), contest)
 
-    async def _take(self, step: Take, seen: Seen) -> None:
+    async def _take(self, step: Take, seen: CopyObservation) -> None:
         wish = self.wish
         if wish.is_incremental and not any(copy.is_good for copy in seen.copies):
-            self.run.warn(f"Volume {wish.volume} has no backup to build on, so this one is a full backup.")
+            self.context.warn(f"Volume {wish.volume} has no backup to build on, so this one is a full backup.")
 
         async def send(token: str) -> Reply:
             can_commit = wish.noun == "snapshot" or seen.offer.has(Feature.BACKUP_UPDATE)
@@ -150,16 +162,16 @@ class CopyJob(Job[Seen, Step]):
         try:
             await self._contest_for(self._volume_id).create(send)
         except Failure as refusal:
-            if isinstance(refusal, Passing) or step.fields["volume_id"] == self._volume_id:
+            if isinstance(refusal, Transient) or step.fields["volume_id"] == self._volume_id:
                 raise
             if isinstance(refusal, Missing):  # a rival has finished with the scratch volume
-                raise Passing(Code.BUSY, refusal.cause, request_id=refusal.request_id) from None
+                raise Transient(Code.BUSY, refusal.cause, request_id=refusal.request_id) from None
             await self._delete_scratch(step.fields["volume_id"])
             raise
         self._named = seen.named
 
     async def _make_scratch(self, wish: VolumeWish) -> None:
-        job = VolumeJob(self.run.having(wait=True, timeout=self.item.timeout), wish)
+        job = VolumeJob(self.context.having(wait=True, timeout=self.tracker.timeout), wish)
         try:
             await self.delegate(job)
         except Failure as failure:
@@ -170,16 +182,16 @@ class CopyJob(Job[Seen, Step]):
         self._own_scratch_id = job.volume.id if job.volume else None
 
     async def _delete_scratch(self, volume_id: str) -> None:
-        request_id = self.item.request_id
+        request_id = self.tracker.request_id
         look, delete = partial(self._cinder.volumes.get, volume_id), partial(self._cinder.delete_volume, volume_id)
         try:
-            await delete_when_built(self.item, "volume", look, delete)
+            await delete_when_built(self.tracker, "volume", look, delete)
         except Failure as failure:
             self._obstacles[volume_id] = failure.cause
-            self.run.warn(
+            self.context.warn(
                 f"The temporary volume {volume_id} is left for the next backup to delete, as {failure.cause}."
             )
-        self.item.request_id = request_id
+        self.tracker.request_id = request_id
 
     @property
     def copy(self) -> Copy | None:
@@ -190,38 +202,38 @@ class CopyJob(Job[Seen, Step]):
         """Only those that a later look no longer showed."""
         if not (self.before and self.seen and self.wish.is_present):
             return []
-        tried = self.before.copies if self.run.is_check else self._pruner.tried.values()
+        tried = self.before.copies if self.context.is_check else self._pruner.tried.values()
         left = {copy.id for copy in self.seen.copies}
         return [copy for copy in tried if copy.id not in left]
 
     @property
     def not_pruned(self) -> tuple[tuple[Copy, str], ...]:
-        if not (self.seen and self.run.waits):
+        if not (self.seen and self.context.waits):
             return ()
-        if self.item.failure or not self.copy:
+        if self.tracker.failure or not self.copy:
             left = (copy for copy in self.seen.copies if copy.id in self._pruner.tried)
             return tuple((copy, self._obstacles.get(copy.id, "its deletion wasn't seen to end")) for copy in left)
         return pruning(self.wish, self.seen, self.copy).held_back
 
     async def reason(self, failure: Failure) -> str:
-        copy_id = self.item.ids.get(f"{self.wish.noun}_id")
+        copy_id = self.tracker.ids.get(f"{self.wish.noun}_id")
         copy = next((copy for copy in self.seen.copies if copy.id == copy_id), None) if self.seen else None
         if copy is None:
             return ""
         return one_line(copy.json.get("fail_reason") or "") or await self._cinder.reason_for_failure(copy.id)
 
-    def removals(self, before: Seen) -> dict[str, bool]:
+    def removals(self, before: CopyObservation) -> dict[str, bool]:
         staying = {copy.id for copy in self.seen.copies} if self.seen else set()
         return {copy.id: True for copy in before.copies if copy.id not in staying}
 
-    def identity(self, seen: Seen) -> tuple[str, str] | None:
+    def identity(self, seen: CopyObservation) -> tuple[str, str] | None:
         return (seen.named.volume.id, self.wish.name) if seen.named.volume else None
 
-    def exclusive(self, seen: Seen) -> str | None:
+    def exclusive(self, seen: CopyObservation) -> str | None:
         """A backup occupies its volume."""
         return seen.named.volume.id if seen.named.volume else None
 
-    def view(self, seen: Seen) -> Json:
+    def view(self, seen: CopyObservation) -> Json:
         series = self.wish.series
         shown = [*matches(self.wish, seen), *(copy for copy in seen.copies if series and copy.series == series)]
         return {copy.name: {"description": copy.description, "metadata": copy.metadata} for copy in shown}

@@ -10,7 +10,7 @@ from functools import partial
 from ..._cloud.cinder import Cinder
 from ..._cloud.records import Copy
 from ..._cloud.wire import Reply
-from ..._engine.item import Item, Pending
+from ..._engine.tracker import Pending, Tracker
 from ..._errors import Code, Failure
 from ..claim import Name
 from ..deletion import delete_when_built
@@ -45,15 +45,15 @@ class CopyName(Name[Copy]):
     async def rename(self, claim: Copy, name: str) -> Reply:
         return await self._cinder.update_copy(self.noun, claim.id, {"name": name})
 
-    async def discard(self, item: Item, loser: Copy) -> None:
+    async def discard(self, tracker: Tracker, loser: Copy) -> None:
         def until_twins_are_done(copies: list[Copy]) -> Pending | None:
             twins = (copy for copy in copies if copy.name in (loser.name, self.text))
             return Pending("its twin to be taken") if any(twin.status == "creating" for twin in twins) else None
 
         read = partial(self._copies.where, "volume_id", loser.volume_id)
-        siblings = await item.wait(read, until_twins_are_done, at_once=True)
+        siblings = await tracker.wait(read, until_twins_are_done, at_once=True)
         for copy in siblings:
             if copy.id == loser.id and (owner := endangered_by(copy, siblings)):
                 raise Failure(Code.IN_USE, danger_to(owner))
         delete = partial(self._cinder.delete_copy, self.noun, loser.id)
-        await delete_when_built(item, self.noun, partial(self.get, loser.id), delete)
+        await delete_when_built(tracker, self.noun, partial(self.get, loser.id), delete)

@@ -12,9 +12,9 @@ from ..._cloud.cinder import needs_to_update
 from ..._cloud.microversions import Feature
 from ..._cloud.records import Copy, Volume
 from ..._cloud.wire import Json
-from ..._engine.item import Pending
+from ..._engine.context import TIME_TO_MOVE_DATA
 from ..._engine.job import FOREVER, Plan
-from ..._engine.run import TIME_TO_MOVE_DATA
+from ..._engine.tracker import Pending
 from ..._errors import Code, Failure, quoted
 from ..._text import folded
 from ..claim import LOST, SettleClaims
@@ -25,15 +25,27 @@ from .ceph import danger_to, endangered_by, is_ceph_proven
 from .chain import may_continue_chain
 from .retention import Pruning, expired, good_members, plan_pruning
 from .scratch import is_spent, provenance, scratch_wish
-from .steps import Delete, DeleteScratch, MakeScratch, Prune, Seen, Step, Take, Update, claims_on, matches, the_copy
+from .steps import (
+    CopyObservation,
+    Delete,
+    DeleteScratch,
+    MakeScratch,
+    Prune,
+    Step,
+    Take,
+    Update,
+    claims_on,
+    matches,
+    the_copy,
+)
 from .wish import CopyWish
 
-CopyPlan = Plan[Seen, Step]
+CopyPlan = Plan[CopyObservation, Step]
 
 _TIME_FOR_AN_UNSEEN_BACKUP = 600
 
 
-def plan_copy(wish: CopyWish, seen: Seen, *, is_check: bool = False, prunes: bool = True) -> CopyPlan:
+def plan_copy(wish: CopyWish, seen: CopyObservation, *, is_check: bool = False, prunes: bool = True) -> CopyPlan:
     copy, claims = the_copy(wish, seen), claims_on(wish, seen)
     is_being_deleted = any(match.is_being_deleted for match in matches(wish, seen))
     busy = Pending(f"a {wish.noun} of that name to be deleted") if is_being_deleted else None
@@ -51,12 +63,12 @@ def plan_copy(wish: CopyWish, seen: Seen, *, is_check: bool = False, prunes: boo
     return _with_pruning(wish, seen, plan) if prunes else plan
 
 
-def _is_due(scratch: Volume, seen: Seen, *, has_the_copy: bool) -> bool:
+def _is_due(scratch: Volume, seen: CopyObservation, *, has_the_copy: bool) -> bool:
     is_spare = has_the_copy and scratch.id == seen.own_scratch_id
     return scratch.id not in seen.obstacles and is_spent(scratch, seen.copies, seen.now, is_spare=is_spare)
 
 
-def running_member(wish: CopyWish, seen: Seen) -> Copy | None:
+def running_member(wish: CopyWish, seen: CopyObservation) -> Copy | None:
     """The backup of an earlier run that a scheduled run waits for, instead of adding one more."""
     if not (wish.noun == "backup" and wish.is_present and wish.is_scheduled) or matches(wish, seen):
         return None
@@ -69,12 +81,12 @@ def running_member(wish: CopyWish, seen: Seen) -> Copy | None:
     return next((copy for copy in running if (seen.now - copy.created_at).total_seconds() < TIME_TO_MOVE_DATA), None)
 
 
-def pruning(wish: CopyWish, seen: Seen, kept: Copy) -> Pruning:
+def pruning(wish: CopyWish, seen: CopyObservation, kept: Copy) -> Pruning:
     candidates = expired(seen.copies, wish.series, wish.retention, seen.now, kept.id) if wish.series else []
     return plan_pruning(seen.copies, candidates, seen.obstacles) if candidates else Pruning()
 
 
-def _with_pruning(wish: CopyWish, seen: Seen, plan: CopyPlan) -> CopyPlan:
+def _with_pruning(wish: CopyWish, seen: CopyObservation, plan: CopyPlan) -> CopyPlan:
     if plan.busy and seen.is_slow and wish.series and (good := good_members(seen.copies, wish.series)):
         # This run may time out as the last one did, so it does the pruning that the newest good member has earned.
         overdue = pruning(wish, replace(seen, now=good[0].taken_at), good[0]).going
@@ -85,13 +97,13 @@ def _with_pruning(wish: CopyWish, seen: Seen, plan: CopyPlan) -> CopyPlan:
     return replace(plan, after=_without(plan.after, going), steps=(*plan.steps, Prune(going))) if going else plan
 
 
-def _without(seen: Seen, going: Collection[Copy], instead: Copy | None = None) -> Seen:
+def _without(seen: CopyObservation, going: Collection[Copy], instead: Copy | None = None) -> CopyObservation:
     ids = {copy.id for copy in going}
     staying = tuple(copy for copy in seen.copies if copy.id not in ids)
     return replace(seen, copies=(*staying, instead) if instead else staying)
 
 
-def _plan_taking(wish: CopyWish, seen: Seen, *, is_check: bool) -> CopyPlan:
+def _plan_taking(wish: CopyWish, seen: CopyObservation, *, is_check: bool) -> CopyPlan:
     refuse_an_id_as_name(wish.noun, wish.name)
     volume, source = seen.named.volume, seen.source
     metadata = {key: value for key, value in wish.metadata.items() if value is not None}
@@ -119,7 +131,7 @@ def _plan_taking(wish: CopyWish, seen: Seen, *, is_check: bool) -> CopyPlan:
     return Plan(_with_new_copy(seen, fields), (*first, Take(fields, needs)), busy, assumption=assumption)
 
 
-def _with_new_copy(seen: Seen, fields: Json) -> Seen:
+def _with_new_copy(seen: CopyObservation, fields: Json) -> CopyObservation:
     # The cloud's clock is known only to the second.
     created_at = seen.now.replace(microsecond=999_999).isoformat()
     predicted = {"status": "available", "created_at": created_at, "is_incremental": "incremental" in fields}
@@ -128,7 +140,7 @@ def _with_new_copy(seen: Seen, fields: Json) -> Seen:
     return replace(seen, copies=(*seen.copies, Copy(fields | predicted)))
 
 
-def _if_left_backing_up(wish: CopyWish, seen: Seen, volume: Volume) -> Pending | None:
+def _if_left_backing_up(wish: CopyWish, seen: CopyObservation, volume: Volume) -> Pending | None:
     """Cinder can leave a volume so when two backups of it begin in the same instant. That isn't worth a day's wait."""
     is_waiting = wish.noun == "backup" and seen.is_slow and volume.status == "backing-up" and not seen.source
     if not is_waiting or any(copy.status == "creating" for copy in seen.copies):
@@ -148,7 +160,7 @@ def _until_it_can_be_copied(wish: CopyWish, source: Copy | None, volume: Volume)
     return until_at_rest(volume)
 
 
-def _plan_update(wish: CopyWish, seen: Seen, copy: Copy) -> CopyPlan:
+def _plan_update(wish: CopyWish, seen: CopyObservation, copy: Copy) -> CopyPlan:
     refuse_if_in_error(wish.noun, copy)
     metadata = {key: value for key, value in {**copy.metadata, **wish.metadata}.items() if value is not None}
     description = copy.description if wish.description is None else wish.description
@@ -172,7 +184,7 @@ def _refuse_twin_keys(keys: Collection[str]) -> None:
             raise Failure(Code.CANNOT_CHANGE, cause, f"spell it as {quoted(twin)}, or remove that key with null")
 
 
-def _plan_deletion(wish: CopyWish, seen: Seen, copies: list[Copy]) -> CopyPlan:
+def _plan_deletion(wish: CopyWish, seen: CopyObservation, copies: list[Copy]) -> CopyPlan:
     """`copies` are the one that has the name, last, and the claims that lost to it."""
     doomed = [copy for copy in copies if not copy.is_being_deleted]
     for copy in doomed:

@@ -8,32 +8,34 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable, Sequence
 
 from ..._cloud.records import Copy
-from ..._engine.item import Item, Pending
-from ..._errors import Failure, Passing
+from ..._engine.tracker import Pending, Tracker
+from ..._errors import Failure, Transient
 from .retention import newest_first
 
 
 class Pruner:
     """A copy that won't go is an obstacle to report, not a failure of the task."""
 
-    def __init__(self, item: Item, noun: str, read: Callable[[], Awaitable[Sequence[Copy]]]) -> None:
+    def __init__(self, tracker: Tracker, noun: str, read: Callable[[], Awaitable[Sequence[Copy]]]) -> None:
         self.tried: dict[str, Copy] = {}
         self.obstacles: dict[str, str] = {}
-        self._item = item
+        self._tracker = tracker
         self._noun = noun
         self._read = read
 
     async def prune(self, copies: Sequence[Copy]) -> None:
-        """Raises `Passing` if a delete may not have arrived."""
+        """Raises `Transient` if a delete may not have arrived."""
         accepted: set[str] = set()
         due_ids = {copy.id for copy in copies}
         setback = None
-        for copy in _first_round(copies)[: self._item.run.options["concurrency"]]:
+        for copy in _first_round(copies)[: self._tracker.context.options["concurrency"]]:
             try:
                 self.tried[copy.id] = copy
-                await self._item.write_unless_gone(self._item.run.cloud.cinder.delete_copy(self._noun, copy.id))
+                await self._tracker.write_unless_gone(
+                    self._tracker.context.cloud.cinder.delete_copy(self._noun, copy.id)
+                )
                 accepted.add(copy.id)
-            except Passing as passing:
+            except Transient as passing:
                 setback = passing
                 break
             except Failure as refusal:
@@ -50,7 +52,7 @@ class Pruner:
             is_held = bool(due) and due[0].has_dependents
             return Pending("Cinder to free a parent backup", patience=2, is_optional=True) if is_held else None
 
-        for copy in await self._item.wait(self._read, until_settled):
+        for copy in await self._tracker.wait(self._read, until_settled):
             if copy.id in accepted:
                 self.obstacles.setdefault(copy.id, f"Cinder accepted its deletion, but left it {copy.status}")
         if setback:

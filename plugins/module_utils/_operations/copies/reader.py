@@ -32,21 +32,21 @@ class CopyReader:
     async def read(self, volume_id: str, sought_name: str | None = None) -> list[Copy]:
         if not is_id(volume_id):
             return []
-        collection = self._cinder.copies(self._noun)
-        own = await collection.where("volume_id", volume_id)
+        resources = self._cinder.copies(self._noun)
+        own = await resources.where("volume_id", volume_id)
         self.may_have_staged &= not is_other_driver_proven(own)
         if not self.may_have_staged:
             return own
         self._staged_ids |= (await self._cinder.staged_backup_ids()).get(volume_id, set())
         # That listing is made once a task. What a rival has taken since shows by its name or its scratch volume.
         if sought_name:
-            self.note(backup for backup in await collection.named(sought_name) if backup.origin_id == volume_id)
+            self.note(backup for backup in await resources.named(sought_name) if backup.origin_id == volume_id)
         if not (self._staged_ids or is_ceph_proven(own)):
             return own
         self.scratch = tuple(await self._cinder.scratch_volumes(volume_id))
-        for backups in await asyncio.gather(*(collection.where("volume_id", each.id) for each in self.scratch)):
+        for backups in await asyncio.gather(*(resources.where("volume_id", each.id) for each in self.scratch)):
             self.note(backups)
         ids = sorted(self._staged_ids - self._gone_ids)
-        staged = [backup for backup in await asyncio.gather(*map(collection.get, ids)) if backup]
+        staged = [backup for backup in await asyncio.gather(*map(resources.get, ids)) if backup]
         self._gone_ids |= set(ids) - {backup.id for backup in staged}
         return own + staged

@@ -9,9 +9,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from ..._cloud.collection import only
 from ..._cloud.microversions import Feature, Offer
 from ..._cloud.records import Copy, Image, Volume
+from ..._cloud.resources import only
 from ..._cloud.wire import Json
 from ..claim import SettleClaims
 from ..lookup import Named
@@ -20,7 +20,7 @@ from .wish import CopyWish
 
 
 @dataclass(frozen=True)
-class Seen:
+class CopyObservation:
     named: Named
     copies: tuple[Copy, ...]
     """All that hold the volume's data."""
@@ -91,16 +91,16 @@ class Prune:
 Step = MakeScratch | DeleteScratch | Take | SettleClaims | Update | Delete | Prune
 
 
-def matches(wish: CopyWish, seen: Seen) -> list[Copy]:
+def matches(wish: CopyWish, seen: CopyObservation) -> list[Copy]:
     by_id = [copy for copy in seen.copies if copy.id == wish.name.lower()]
     return by_id or [copy for copy in seen.copies if copy.name == wish.name]
 
 
-def claims_on(wish: CopyWish, seen: Seen) -> list[Copy]:
+def claims_on(wish: CopyWish, seen: CopyObservation) -> list[Copy]:
     return [copy for copy in matches(wish, seen) if copy.is_claim and copy.id != wish.name.lower()]
 
 
-def the_copy(wish: CopyWish, seen: Seen) -> Copy | None:
+def the_copy(wish: CopyWish, seen: CopyObservation) -> Copy | None:
     claims = claims_on(wish, seen)
     staying = [copy for copy in matches(wish, seen) if copy not in claims and not copy.is_being_deleted]
     return only(staying, wish.noun, wish.name)

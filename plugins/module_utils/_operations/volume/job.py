@@ -13,9 +13,9 @@ from functools import partial
 from ..._cloud.microversions import Feature
 from ..._cloud.records import Stored, Volume
 from ..._cloud.wire import Json, Reply
-from ..._engine.item import Judge
+from ..._engine.context import TaskContext
 from ..._engine.job import Job
-from ..._engine.run import Run
+from ..._engine.tracker import Judge
 from ..._errors import Failure, quoted
 from ..._metadata import CINDERS_OWN, CLAIM, PROTECTED, ROUNDED
 from ..._option_types import is_id
@@ -34,10 +34,10 @@ from .steps import (
     Extend,
     RemoveMetadata,
     Retype,
-    Seen,
     SetMetadata,
     SetProperty,
     Step,
+    VolumeObservation,
     judge_change,
     judge_creation,
     step_moves_data,
@@ -45,14 +45,14 @@ from .steps import (
 from .wish import Source, VolumeWish
 
 
-class VolumeJob(Job[Seen, Step]):
-    def __init__(self, run: Run, wish: VolumeWish) -> None:
-        super().__init__(run, f"{'provide' if wish.is_present else 'delete'} volume {quoted(wish.name)}", wish.name)
+class VolumeJob(Job[VolumeObservation, Step]):
+    def __init__(self, context: TaskContext, wish: VolumeWish) -> None:
+        super().__init__(context, f"{'provide' if wish.is_present else 'delete'} volume {quoted(wish.name)}", wish.name)
         self.wish = wish
-        self._cinder = run.cloud.cinder
-        self._contest = Contest(self.item, VolumeName(self._cinder, wish.name))
+        self._cinder = context.cloud.cinder
+        self._contest = Contest(self.tracker, VolumeName(self._cinder, wish.name))
         self._source = VolumeFinder(self._cinder)
-        self._growth = GrowthWatch(self.item, run.cloud.nova)
+        self._growth = GrowthWatch(self.tracker, context.cloud.nova)
         self._followed_id: str | None = None
         self._is_restoring = False
         self._has_seen_it_unbuilt = False
@@ -65,14 +65,14 @@ class VolumeJob(Job[Seen, Step]):
     def has_made_it(self) -> bool:
         return self.volume is not None and self.volume.id in self._contest.mine
 
-    async def observe(self) -> Seen:
+    async def observe(self) -> VolumeObservation:
         wish = self.wish
         named = await self._find()
         volume = named.volume
-        seen = Seen(named, await self._cinder.offer(), is_just_restored=self._is_restoring)
+        seen = VolumeObservation(named, await self._cinder.offer(), is_just_restored=self._is_restoring)
         self._has_seen_it_unbuilt |= volume is None or volume.status == "creating"
         if volume:
-            self.item.saw(volume.status, volume_id=volume.id)
+            self.tracker.saw(volume.status, volume_id=volume.id)
             self._contest.won.add(volume.id)
             self._contest.warn_of_own(claim.id for claim in named.claims if wish.is_present)
         if not wish.is_present:
@@ -85,7 +85,7 @@ class VolumeJob(Job[Seen, Step]):
             return await self._with_what_changes_need(seen, volume)
         return seen if named.claims else await self._with_what_creation_needs(seen)
 
-    async def _with_what_changes_need(self, seen: Seen, volume: Volume) -> Seen:
+    async def _with_what_changes_need(self, seen: VolumeObservation, volume: Volume) -> VolumeObservation:
         wish = self.wish
         if wish.size and self._has_seen_it_unbuilt:
             # A rival may have asked for more, so only the usual rounding is taken on trust.
@@ -102,8 +102,8 @@ class VolumeJob(Job[Seen, Step]):
     async def _all_named(self, source: Source) -> Sequence[Stored]:
         if source.kind == "image":
             return await self.cloud.glance.matching(source.name_or_id)
-        collection = self._cinder.volumes if source.kind == "volume" else self._cinder.copies(source.kind)
-        return await collection.matching(source.name_or_id)
+        resources = self._cinder.volumes if source.kind == "volume" else self._cinder.copies(source.kind)
+        return await resources.matching(source.name_or_id)
 
     async def _find(self) -> Named:
         if self._followed_id:
@@ -121,7 +121,7 @@ class VolumeJob(Job[Seen, Step]):
         servers = await asyncio.gather(*map(self.cloud.nova.servers.get, sorted(filter(is_id, holders))))
         return tuple(server.id for server in servers if server and server.volumes.get(volume.id))
 
-    async def _with_what_creation_needs(self, seen: Seen) -> Seen:
+    async def _with_what_creation_needs(self, seen: VolumeObservation) -> VolumeObservation:
         wish, source = self.wish, self.wish.source
         if wish.zone or wish.preferred_zone:
             seen = replace(seen, zones=tuple(await self._cinder.zones()))
@@ -135,10 +135,10 @@ class VolumeJob(Job[Seen, Step]):
             return replace(seen, source=await self.cloud.glance.find_image(source.name_or_id))
         return replace(seen, source=await self._cinder.copies(source.kind).find(source.name_or_id))
 
-    def plan(self, seen: Seen) -> VolumePlan:
-        return plan_volume(self.wish, seen, is_check=self.run.is_check)
+    def plan(self, seen: VolumeObservation) -> VolumePlan:
+        return plan_volume(self.wish, seen, is_check=self.context.is_check)
 
-    async def apply(self, step: Step, seen: Seen) -> Judge[Seen] | None:
+    async def apply(self, step: Step, seen: VolumeObservation) -> Judge[VolumeObservation] | None:
         match step:
             case Create(fields):
                 self._is_restoring = "backup_id" in fields
@@ -154,7 +154,7 @@ class VolumeJob(Job[Seen, Step]):
         self._followed_id = seen.volume.id
         if isinstance(step, Extend):
             await self._growth.begin(seen.volume)
-        await self.item.write_unless_gone(self._change(step, seen.volume))
+        await self.tracker.write_unless_gone(self._change(step, seen.volume))
         if isinstance(step, Extend | Retype):
             before = seen.volume
             return lambda seen: judge_change(step, before, seen.volume)
@@ -164,13 +164,13 @@ class VolumeJob(Job[Seen, Step]):
         metadata = fields["metadata"] | {CLAIM: token}
         return await self._cinder.create_volume(fields | {"metadata": metadata}, self.wish.scheduler_hints)
 
-    def moves_data(self, seen: Seen) -> bool:
+    def moves_data(self, seen: VolumeObservation) -> bool:
         if seen.volume and seen.volume.status in MOVING_DATA:
             return True
         return any(step_moves_data(step) for step in self.plan(seen).steps)
 
     async def finish(self) -> None:
-        if self.run.waits:
+        if self.context.waits:
             await self._growth.confirm()
 
     async def _change(
@@ -191,25 +191,25 @@ class VolumeJob(Job[Seen, Step]):
                 needs = [Feature.ONLINE_EXTEND] if volume.attachments else []
                 return await cinder.act_on(volume.id, "os-extend", {"new_size": size}, needs)
 
-    async def _delete(self, step: Delete, seen: Seen) -> Judge[Seen] | None:
+    async def _delete(self, step: Delete, seen: VolumeObservation) -> Judge[VolumeObservation] | None:
         is_the_volume = seen.volume is not None and seen.volume.id == step.volume_id
         if is_the_volume:  # from here on, a new volume of that name is someone else's
             self._followed_id = step.volume_id
-        await self.item.write_unless_gone(self._cinder.delete_volume(step.volume_id, cascade=step.cascade))
+        await self.tracker.write_unless_gone(self._cinder.delete_volume(step.volume_id, cascade=step.cascade))
         return (lambda seen: judge_deletion("volume", seen.volume)) if is_the_volume else None
 
     async def reason(self, failure: Failure) -> str:
-        volume_id = self.item.ids.get("volume_id")
-        return await self._cinder.reason_for_failure(volume_id, request_id=self.item.request_id) if volume_id else ""
+        volume_id = self.tracker.ids.get("volume_id")
+        return await self._cinder.reason_for_failure(volume_id, request_id=self.tracker.request_id) if volume_id else ""
 
-    def removals(self, before: Seen) -> dict[str, bool]:
+    def removals(self, before: VolumeObservation) -> dict[str, bool]:
         going = () if self.wish.is_present or not before.volume else (before.volume, *before.snapshots)
         return dict.fromkeys((each.id for each in going), True)
 
-    def identity(self, seen: Seen) -> str | None:
+    def identity(self, seen: VolumeObservation) -> str | None:
         return seen.volume.id if seen.volume else None
 
-    def view(self, seen: Seen) -> Json:
+    def view(self, seen: VolumeObservation) -> Json:
         volume = seen.volume
         if volume is None:
             return {}

@@ -10,7 +10,7 @@ from functools import partial
 from ..._cloud.cinder import Cinder
 from ..._cloud.records import Volume
 from ..._cloud.wire import Reply
-from ..._engine.item import Item
+from ..._engine.tracker import Tracker
 from ..._metadata import CLAIM
 from ..claim import Name
 from ..deletion import delete_when_built
@@ -33,7 +33,7 @@ class VolumeName(Name[Volume]):
     async def rename(self, claim: Volume, name: str) -> Reply:
         return await self._cinder.update_volume(claim.id, name=name)
 
-    async def discard(self, item: Item, loser: Volume) -> None:
+    async def discard(self, tracker: Tracker, loser: Volume) -> None:
         await delete_when_built(
-            item, "volume", partial(self.get, loser.id), partial(self._cinder.delete_volume, loser.id)
+            tracker, "volume", partial(self.get, loser.id), partial(self._cinder.delete_volume, loser.id)
         )

@@ -9,7 +9,7 @@ from functools import partial
 
 from ..._cloud.nova import Nova
 from ..._cloud.records import Action, Volume
-from ..._engine.item import Item, Pending
+from ..._engine.tracker import Pending, Tracker
 from ..._errors import Code, Failure
 from ..._option_types import is_id
 
@@ -17,8 +17,8 @@ _TIME_TO_BEGIN = 10.0
 
 
 class GrowthWatch:
-    def __init__(self, item: Item, nova: Nova) -> None:
-        self._item = item
+    def __init__(self, tracker: Tracker, nova: Nova) -> None:
+        self._tracker = tracker
         self._nova = nova
         self._earlier_actions: dict[str, set[str]] = {}
 
@@ -29,8 +29,8 @@ class GrowthWatch:
     async def confirm(self) -> None:
         for server_id in self._earlier_actions:
             judge = partial(_judge, server_id)
-            if not await self._item.wait(partial(self._new_actions, server_id), judge, at_once=True):
-                self._item.run.warn(
+            if not await self._tracker.wait(partial(self._new_actions, server_id), judge, at_once=True):
+                self._tracker.context.warn(
                     f"Nova shows no sign of passing the new size on to server {server_id}; "
                     "the guest may see it only after a hard reboot."
                 )

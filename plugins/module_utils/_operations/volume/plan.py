@@ -11,8 +11,8 @@ from dataclasses import replace
 from ..._cloud.microversions import Feature
 from ..._cloud.records import Volume
 from ..._cloud.wire import Json
-from ..._engine.item import Pending
 from ..._engine.job import FOREVER, Plan
+from ..._engine.tracker import Pending
 from ..._errors import Code, Failure, invalid, listed, quoted
 from ..._metadata import CLAIM, MARK, PREFIX, PROTECTED
 from ..._text import folded
@@ -29,21 +29,21 @@ from .steps import (
     Extend,
     RemoveMetadata,
     Retype,
-    Seen,
     SetMetadata,
     SetProperty,
     Step,
+    VolumeObservation,
     has_type,
 )
 from .wish import Source, VolumeWish
 
-VolumePlan = Plan[Seen, Step]
+VolumePlan = Plan[VolumeObservation, Step]
 
 _SOURCE_FIELDS = {"image": "imageRef", "snapshot": "snapshot_id", "volume": "source_volid", "backup": "backup_id"}
 _DELETABLE = frozenset({"available", "error", "error_restoring", "error_extending", "error_managing"})
 
 
-def plan_volume(wish: VolumeWish, seen: Seen, *, is_check: bool = False) -> VolumePlan:
+def plan_volume(wish: VolumeWish, seen: VolumeObservation, *, is_check: bool = False) -> VolumePlan:
     named = seen.named
     if named.claims and not named.volume and not named.is_being_deleted:
         after = Named(heir(named.claims)) if wish.is_present else Named()
@@ -61,7 +61,7 @@ def plan_volume(wish: VolumeWish, seen: Seen, *, is_check: bool = False) -> Volu
     return Plan(_after(seen, named.volume, steps), steps, named.unsettled or busy, warning=warning)
 
 
-def _plan_creation(wish: VolumeWish, seen: Seen, *, is_check: bool) -> VolumePlan:
+def _plan_creation(wish: VolumeWish, seen: VolumeObservation, *, is_check: bool) -> VolumePlan:
     source, busy, assumption = wish.source, None, None
     refuse_an_id_as_name("volume", wish.name)
     if not (wish.name and (source or wish.size)):
@@ -94,7 +94,7 @@ def _plan_creation(wish: VolumeWish, seen: Seen, *, is_check: bool) -> VolumePla
     )
 
 
-def _predicted_fields(wish: VolumeWish, seen: Seen) -> Json:
+def _predicted_fields(wish: VolumeWish, seen: VolumeObservation) -> Json:
     source, volume_type = seen.source, seen.volume_type
     is_bootable = bool(wish.source and wish.source.kind == "image")
     is_multiattach = volume_type.is_multiattach if volume_type else None
@@ -112,13 +112,13 @@ def _predicted_fields(wish: VolumeWish, seen: Seen) -> Json:
     }
 
 
-def _size(wish: VolumeWish, seen: Seen) -> int | None:
+def _size(wish: VolumeWish, seen: VolumeObservation) -> int | None:
     if wish.source and seen.source and wish.size and wish.size < seen.source.size:
         raise Failure(Code.CANNOT_SHRINK, f"its source {wish.source.kind} needs {seen.source.size} GiB")
     return wish.size or (seen.source.size if seen.source else None)
 
 
-def _zone(wish: VolumeWish, seen: Seen) -> str | None:
+def _zone(wish: VolumeWish, seen: VolumeObservation) -> str | None:
     if wish.zone and wish.zone not in seen.zones:
         cause = f"Cinder has no availability zone {quoted(wish.zone)}"
         raise Failure(Code.NOT_FOUND, cause, f"choose from {listed(seen.zones)}")
@@ -126,7 +126,7 @@ def _zone(wish: VolumeWish, seen: Seen) -> str | None:
     return wish.zone or (wish.preferred_zone if wish.preferred_zone in seen.zones and not follows_source else None)
 
 
-def _until_source_is_usable(source: Source, seen: Seen) -> Pending | None:
+def _until_source_is_usable(source: Source, seen: VolumeObservation) -> Pending | None:
     assert seen.source
     if source.kind == "volume":
         return until_at_rest(seen.source)
@@ -145,7 +145,7 @@ def _check_multiattach(wish: VolumeWish, is_multiattach: bool | None) -> None:
         raise Failure(Code.CANNOT_CHANGE, cause, "set `volume_type` to one that fits `is_multiattach`")
 
 
-def _changes(wish: VolumeWish, volume: Volume, seen: Seen) -> Iterator[Step]:
+def _changes(wish: VolumeWish, volume: Volume, seen: VolumeObservation) -> Iterator[Step]:
     if wish.zone and wish.zone != volume.zone:
         raise Failure(Code.CANNOT_CHANGE, f"it is in availability zone {quoted(volume.zone)}, which can't change")
     if seen.namesakes:
@@ -175,7 +175,7 @@ def _needs_detach(step: Step) -> bool:
     return isinstance(step, SetProperty) and PROPERTIES[step.name].needs_detach
 
 
-def _metadata_changes(wish: VolumeWish, volume: Volume, seen: Seen) -> Iterator[Step]:
+def _metadata_changes(wish: VolumeWish, volume: Volume, seen: VolumeObservation) -> Iterator[Step]:
     found = volume.metadata
     wanted: dict[str, str | None] = {MARK: None, CLAIM: None}
     if seen.is_just_restored:
@@ -207,7 +207,7 @@ def _refuse_to_lose_a_twin(key: str, unnamed_keys: Iterable[str]) -> None:
             raise Failure(Code.CANNOT_CHANGE, cause, f"name {quoted(twin)} in `metadata` too, with its value or null")
 
 
-def _type_change(wish: VolumeWish, volume: Volume, seen: Seen) -> Iterator[Step]:
+def _type_change(wish: VolumeWish, volume: Volume, seen: VolumeObservation) -> Iterator[Step]:
     wanted = seen.volume_type if wish.volume_type else None
     if wanted is None or has_type(volume, wanted):
         _check_multiattach(wish, volume.is_multiattach)
@@ -220,7 +220,7 @@ def _type_change(wish: VolumeWish, volume: Volume, seen: Seen) -> Iterator[Step]
     yield Retype(wanted, may_migrate=wish.retype == "migrate")
 
 
-def _plan_deletion(wish: VolumeWish, seen: Seen) -> VolumePlan:
+def _plan_deletion(wish: VolumeWish, seen: VolumeObservation) -> VolumePlan:
     gone = replace(seen, named=Named())
     volume = seen.volume
     if volume is None:
@@ -256,7 +256,7 @@ def _until_deletable(volume: Volume) -> Pending | None:
     return None if volume.status in _DELETABLE else until_at_rest(volume)
 
 
-def _after(seen: Seen, volume: Volume, steps: tuple[Step, ...]) -> Seen:
+def _after(seen: VolumeObservation, volume: Volume, steps: tuple[Step, ...]) -> VolumeObservation:
     for step in steps:
         match step:
             case SetProperty(name, value):

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from ..._cloud.microversions import Offer
 from ..._cloud.records import Copy, Image, Stored, Volume, VolumeType
 from ..._cloud.wire import Json
-from ..._engine.item import Pending
+from ..._engine.tracker import Pending
 from ..._errors import Code, Failure
 from ..claim import SettleClaims
 from ..lookup import Named
@@ -21,7 +21,7 @@ _TIME_TO_FINISH_A_MIGRATION = 300
 
 
 @dataclass(frozen=True)
-class Seen:
+class VolumeObservation:
     """Beyond the volume, each field is filled in only when the plan needs it."""
 
     named: Named

@@ -49,7 +49,7 @@ class _Round:
     deadline: float = 0
 
 
-class Collection(Generic[R]):
+class Resources(Generic[R]):
     """Every answer comes from a read that began after the question, so it shows all earlier writes."""
 
     def __init__(self, api: Api, kind: Kind[R]) -> None:

@@ -9,10 +9,10 @@ from ..._cloud.microversions import Feature, Offer
 from ..._cloud.records import Server
 from ..._cloud.shapes import server_shape
 from ..._cloud.wire import Json
-from ..._engine.fleet import AnyJob, carry_out, check_all, converge_all
-from ..._engine.item import Item
+from ..._engine.context import TaskContext
 from ..._engine.report import report
-from ..._engine.run import Run
+from ..._engine.scheduler import AnyJob, carry_out, check_all, converge_all
+from ..._engine.tracker import Tracker
 from ..attachment.job import AttachmentJob
 from ..attachment.steps import AttachmentWish
 from ..operation import Operation
@@ -21,27 +21,35 @@ from .job import BootJob
 from .wish import SPEC, DiskWish, wish_from
 
 
-async def _perform(run: Run) -> Json:
-    wish = wish_from(run.options)
+async def _perform(context: TaskContext) -> Json:
+    wish = wish_from(context.options)
     if any(disk.delete_on_termination for disk in wish.disks):
-        run = run.having(wait=True)  # the flag is set when the server is active
-    volumes = [VolumeJob(run, disk.volume) for disk in wish.disks]
-    boot = BootJob(run, wish, volumes)
+        context = context.having(wait=True)  # the flag is set when the server is active
+    volumes = [VolumeJob(context, disk.volume) for disk in wish.disks]
+    boot = BootJob(context, wish, volumes)
     attachments: list[AttachmentJob] = []
-    is_sound = await check_all(run, volumes) and await check_all(run, [boot])
+    is_sound = await check_all(context, volumes) and await check_all(context, [boot])
     if is_sound and boot.server and boot.server.id:
-        attachments = _attachment_jobs(run, boot, volumes)
-        is_sound = await check_all(run, attachments)
-    if is_sound and not run.is_check and await converge_all(run, volumes) and await converge_all(run, [boot]):
-        attachments = _attachment_jobs(run, boot, volumes)
-        if run.waits or not boot.request:
-            await carry_out(run, attachments)
+        attachments = _attachment_jobs(context, boot, volumes)
+        is_sound = await check_all(context, attachments)
+    if (
+        is_sound
+        and not context.is_check
+        and await converge_all(context, volumes)
+        and await converge_all(context, [boot])
+    ):
+        attachments = _attachment_jobs(context, boot, volumes)
+        if context.waits or not boot.request:
+            await carry_out(context, attachments)
     jobs: list[AnyJob] = [*volumes, boot, *attachments]
     boot.warn_of_twins()
-    result = report(run, jobs, {}, is_single=False)
+    result = report(context, jobs, {}, is_single=False)
     if result.get("failed") or boot.server is None:
         return result
-    return result | {"server": await _shape(run, boot.server), "attachments": _attachments(boot, volumes, attachments)}
+    return result | {
+        "server": await _shape(context, boot.server),
+        "attachments": _attachments(boot, volumes, attachments),
+    }
 
 
 def _lacks_its_flag(root: DiskWish, job: VolumeJob, server: Server, offer: Offer) -> bool:
@@ -49,7 +57,7 @@ def _lacks_its_flag(root: DiskWish, job: VolumeJob, server: Server, offer: Offer
     return bool(root.delete_on_termination) and is_there_without_it and offer.has(Feature.CHANGE_DELETE_FLAG)
 
 
-def _attachment_jobs(run: Run, boot: BootJob, volumes: list[VolumeJob]) -> list[AttachmentJob]:
+def _attachment_jobs(context: TaskContext, boot: BootJob, volumes: list[VolumeJob]) -> list[AttachmentJob]:
     """If the root volume has a job, that comes first."""
     assert boot.server
     assert boot.seen
@@ -61,8 +69,8 @@ def _attachment_jobs(run: Run, boot: BootJob, volumes: list[VolumeJob]) -> list[
             attachment = AttachmentWish(
                 server.id, name_or_id, tag=disk.tag, delete_on_termination=disk.delete_on_termination
             )
-            expected = made.outlook.volume if made.outlook and (made.has_work or run.is_check) else None
-            jobs.append(AttachmentJob(run, attachment, expected=expected))
+            expected = made.outlook.volume if made.outlook and (made.has_work or context.is_check) else None
+            jobs.append(AttachmentJob(context, attachment, expected=expected))
     return jobs
 
 
@@ -84,9 +92,11 @@ def _attachments(boot: BootJob, volumes: list[VolumeJob], jobs: list[AttachmentJ
     ]
 
 
-async def _shape(run: Run, server: Server) -> Json:
+async def _shape(context: TaskContext, server: Server) -> Json:
     """The work is done, so if the fuller reply can't be had, the last one will do."""
-    in_full = await Item(run, "show it").attempt(run.cloud.nova.server_in_full(server.id)) if server.id else None
+    in_full = (
+        await Tracker(context, "show it").attempt(context.cloud.nova.server_in_full(server.id)) if server.id else None
+    )
     return server_shape(in_full or server)
 
 

@@ -12,9 +12,9 @@ from ..._clock import wall_time
 from ..._cloud.records import Copy
 from ..._cloud.shapes import block_storage_shape
 from ..._cloud.wire import Json
-from ..._engine.fleet import carry_out
+from ..._engine.context import TaskContext
 from ..._engine.report import report
-from ..._engine.run import Run
+from ..._engine.scheduler import carry_out
 from ..._errors import listed, quoted
 from ..._options import Spec, entries_of, refuse_repeats, suboptions, with_list
 from ..operation import Operation
@@ -23,21 +23,21 @@ from .retention import IN_A_CHAIN
 from .wish import BACKUP_OPTIONS, FULL_EVERY, SNAPSHOT_OPTIONS, wish_from
 
 
-async def _perform(noun: str, run: Run) -> Json:
+async def _perform(noun: str, context: TaskContext) -> Json:
     moment = wall_time()
-    entries = entries_of(run.options, "volumes")
-    wishes = [wish_from(noun, entry, moment, is_check=run.is_check) for entry in entries]
+    entries = entries_of(context.options, "volumes")
+    wishes = [wish_from(noun, entry, moment, is_check=context.is_check) for entry in entries]
     refuse_repeats(f"{noun} {quoted(wish.name)} of {quoted(wish.volume or '')}" for wish in wishes if wish.volume != "")
-    jobs = [CopyJob(run, wish) for wish in wishes]
-    await carry_out(run, jobs)
+    jobs = [CopyJob(context, wish) for wish in wishes]
+    await carry_out(context, jobs)
     shapes = [block_storage_shape(noun, job.copy) if job.copy else None for job in jobs]
-    result = report(run, jobs, {noun: shapes}, is_single=run.options["volumes"] is None)
+    result = report(context, jobs, {noun: shapes}, is_single=context.options["volumes"] is None)
     if noun in result:
         result[f"volume_{noun}"] = result[noun]
     not_pruned = [_summary(copy) | {"reason": reason} for job in jobs for copy, reason in job.not_pruned]
     # A chain that waits for the next full backup is as it should be.
     if stuck := [entry["id"] for entry in not_pruned if entry["reason"] != IN_A_CHAIN]:
-        run.warn(f"These {noun}s couldn't be pruned, as `not_pruned` explains: {listed(stuck)}.")
+        context.warn(f"These {noun}s couldn't be pruned, as `not_pruned` explains: {listed(stuck)}.")
     return result | {"pruned": [_summary(copy) for job in jobs for copy in job.pruned], "not_pruned": not_pruned}
 
 

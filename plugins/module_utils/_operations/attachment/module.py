@@ -8,17 +8,17 @@ from __future__ import annotations
 import asyncio
 
 from ..._cloud.wire import Json
-from ..._engine.fleet import carry_out
-from ..._engine.item import Item
+from ..._engine.context import TaskContext
 from ..._engine.report import report
-from ..._engine.run import Run
+from ..._engine.scheduler import carry_out
+from ..._engine.tracker import Tracker
 from ..._errors import invalid, listed, quoted
 from ..._option_types import FLAG, SELECTOR, STATE, matching, option
 from ..._options import Options, Spec, entries_of, refuse_repeats, suboptions, with_list
 from ..operation import Operation
-from ..volume.main import volume_shape
+from ..volume.module import volume_shape
 from .job import AttachmentJob
-from .steps import AttachmentWish, Seen
+from .steps import AttachmentObservation, AttachmentWish
 
 TAG = option("str", matching(r"[^,/]{1,60}", "use at most 60 characters, without , or /"))
 ATTACHMENT: Spec = {"tag": TAG, "delete_on_termination": FLAG}
@@ -37,32 +37,34 @@ def _wish_from(entry: Options) -> AttachmentWish:
     return AttachmentWish(**plain, is_present=is_present, stop_server=bool(entry["stop_server"]))
 
 
-async def _perform(run: Run) -> Json:
-    if run.options["server"] and run.options["volume"] and run.options["attachments"] is not None:
+async def _perform(context: TaskContext) -> Json:
+    if context.options["server"] and context.options["volume"] and context.options["attachments"] is not None:
         raise invalid("`server` with `volume` and `attachments` exclude each other", "give one or the other")
-    wishes = [_wish_from(entry) for entry in entries_of(run.options, "attachments")]
+    wishes = [_wish_from(entry) for entry in entries_of(context.options, "attachments")]
     refuse_repeats(f"volume {quoted(w.volume)} on server {quoted(w.server)}" for w in wishes if w.server and w.volume)
-    jobs = [AttachmentJob(run, wish) for wish in wishes]
-    await carry_out(run, jobs)
+    jobs = [AttachmentJob(context, wish) for wish in wishes]
+    await carry_out(context, jobs)
     for job in jobs:
-        if job.seen and not (job.wish.is_present or job.item.changed or job.item.failure):
-            await _warn_of_what_is_missing(run, job.wish, job.seen)
+        if job.seen and not (job.wish.is_present or job.tracker.changed or job.tracker.failure):
+            await _warn_of_what_is_missing(context, job.wish, job.seen)
     resources = {
         "attachment": [job.attachment() for job in jobs],
         "volume": [volume_shape(job.seen.volume) if job.seen and job.wish.is_present else None for job in jobs],
     }
-    return report(run, jobs, resources, is_single=run.options["attachments"] is None)
+    return report(context, jobs, resources, is_single=context.options["attachments"] is None)
 
 
-async def _warn_of_what_is_missing(run: Run, wish: AttachmentWish, seen: Seen) -> None:
+async def _warn_of_what_is_missing(context: TaskContext, wish: AttachmentWish, seen: AttachmentObservation) -> None:
     """It is no failure, since a playbook that detaches and then deletes must be able to run again."""
     if seen.volume is None:
-        lookups = asyncio.gather(*map(run.cloud.cinder.volumes.get, seen.server.volumes if seen.server else ()))
-        held = [quoted(each.name or each.id) for each in await Item(run, "list them").attempt(lookups) or () if each]
+        lookups = asyncio.gather(*map(context.cloud.cinder.volumes.get, seen.server.volumes if seen.server else ()))
+        held = [
+            quoted(each.name or each.id) for each in await Tracker(context, "list them").attempt(lookups) or () if each
+        ]
         others = f" Server {quoted(wish.server)} holds {listed(held)}." if held else ""
-        run.warn(f"There is no volume {quoted(wish.volume)}, so there is nothing to detach.{others}")
+        context.warn(f"There is no volume {quoted(wish.volume)}, so there is nothing to detach.{others}")
     elif seen.server is None:
-        run.warn(f"There is no server {quoted(wish.server)}, so there is nothing to detach.")
+        context.warn(f"There is no server {quoted(wish.server)}, so there is nothing to detach.")
 
 
 _SPEC = with_list(_ENTRY, "attachments", plain="volume", state="present", stop_server=False)

@@ -17,8 +17,8 @@ TIME_TO_MOVE_DATA = 24 * 3600
 
 
 @dataclass
-class Run:
-    """One task, or one item of a loop."""
+class TaskContext:
+    """The options, the cloud and the modes of one task, or of one item of a loop. All of its jobs share it."""
 
     options: Mapping[str, Any]
     cloud: Cloud
@@ -27,7 +27,7 @@ class Run:
     show_progress: Callable[[str], None] | None = None
     warnings: list[str] = field(default_factory=list)
     began: float = field(default_factory=now)
-    items_under_way: int = 0
+    jobs_under_way: int = 0
 
     def timeout(self, *, moves_data: bool = False) -> float:
         return float(self.options["timeout"] or (TIME_TO_MOVE_DATA if moves_data else _USUAL_TIMEOUT))
@@ -36,7 +36,7 @@ class Run:
     def waits(self) -> bool:
         return bool(self.options["wait"])
 
-    def having(self, **options: Any) -> Run:
+    def having(self, **options: Any) -> TaskContext:
         """The same run with other options, for work that is part of a larger job."""
         return replace(self, options={**self.options, **options})
 

@@ -1,7 +1,7 @@
 # Copyright (c) The stowage.openstack maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""One item's way through the cloud: its writes, the one wait loop, and the trail that a failure reports."""
+"""One job's way through the cloud: its writes, the one wait loop, and the trail that a failure reports."""
 
 from __future__ import annotations
 
@@ -15,8 +15,8 @@ from typing import TypeVar
 
 from .._clock import backoff, is_time_for, now, within
 from .._cloud.wire import Reply
-from .._errors import Code, Failure, Missing, Passing, Unclear
-from .run import Run
+from .._errors import Code, Failure, Missing, Transient, Unclear
+from .context import TaskContext
 
 T = TypeVar("T")
 
@@ -47,12 +47,14 @@ def beat(waited: float, *, is_crowded: bool) -> float:
     return min(0.4 * 2.0 ** math.floor(math.log2(max(waited / 3.2, 1))), _LONGEST_BEAT)
 
 
-class Item:
-    def __init__(self, run: Run, goal: str) -> None:
-        self.run = run
+class Tracker:
+    """Sends a job's writes and does its waiting, within its deadline. It keeps what the result says of the job."""
+
+    def __init__(self, context: TaskContext, goal: str) -> None:
+        self.context = context
         self.goal = goal
         """Completes "Can't ..."."""
-        self.timeout = run.timeout()
+        self.timeout = context.timeout()
         self.changes: list[object] = []
         """One entry for each write that may have acted. A write that the cloud undoes is taken out again."""
         self.failure: Failure | None = None
@@ -63,7 +65,7 @@ class Item:
         """Of the last write that the cloud accepted."""
         self.waiting_for = "the cloud to answer"
         self.has_waited = asyncio.Event()
-        self._setback: Passing | None = None
+        self._setback: Transient | None = None
         self._setbacks = 0
         self._unclear_writes = 0
 
@@ -110,7 +112,7 @@ class Item:
         with suppress(Missing):
             await self.write(request)
 
-    async def back_off(self, setback: Passing) -> None:
+    async def back_off(self, setback: Transient) -> None:
         """Pauses after a write that may work later, or raises it when there is no more hope."""
         self._setback = setback
         self._setbacks += 1
@@ -126,7 +128,7 @@ class Item:
         while True:
             try:
                 return await self.write(write())
-            except Passing as setback:
+            except Transient as setback:
                 await self.back_off(setback)
 
     async def wait(self, observe: Callable[[], Awaitable[T]], judge: Judge[T], *, at_once: bool = False) -> T:
@@ -139,7 +141,7 @@ class Item:
             at_once = False
             try:
                 seen = await observe()
-            except Passing as setback:
+            except Transient as setback:
                 self._setback = setback
                 await asyncio.sleep(setback.retry_after)
                 continue
@@ -156,7 +158,7 @@ class Item:
 
     async def _next_beat(self, waited: float) -> None:
         self.has_waited.set()
-        length = beat(waited, is_crowded=self.run.items_under_way > 4)
+        length = beat(waited, is_crowded=self.context.jobs_under_way > 4)
         # A beat that is only an instant away would find nothing new.
-        elapsed = now() - self.run.began
+        elapsed = now() - self.context.began
         await asyncio.sleep(math.ceil((elapsed + 0.05) / length) * length - elapsed)

@@ -10,10 +10,10 @@ from dataclasses import replace
 from datetime import datetime
 
 from ..._cloud.wire import Json
-from ..._engine.fleet import carry_out
-from ..._engine.item import Item
+from ..._engine.context import TaskContext
 from ..._engine.report import failure_report
-from ..._engine.run import Run
+from ..._engine.scheduler import carry_out
+from ..._engine.tracker import Tracker
 from ..._errors import Code, Failure, invalid, listed
 from ..._option_types import duration
 from ..._options import Options, suboptions
@@ -33,33 +33,33 @@ _ACTED = ("deleted", "repaired", "marked")
 _LONGEST_DIFF = 200
 
 
-async def _report(run: Run) -> Json:
-    policy, prices = policy_from(run.options, KINDS), run.options["price"]
-    item = Item(run, "look for orphans")
-    if not (found := await item.attempt(_find(run, policy))):
-        return {"changed": False, **failure_report([item])}
+async def _report(context: TaskContext) -> Json:
+    policy, prices = policy_from(context.options, KINDS), context.options["price"]
+    tracker = Tracker(context, "look for orphans")
+    if not (found := await tracker.attempt(_find(context, policy))):
+        return {"changed": False, **failure_report([tracker])}
     verdicts, survey = found
     orphans = [entry_for(verdict, prices) for verdict in verdicts if not verdict.reason]
     kept = [entry_for(verdict, prices) for verdict in verdicts if verdict.reason]
-    return {"changed": False, **_publish(run, orphans, {"orphans": orphans, "kept": kept}, survey.now)}
+    return {"changed": False, **_publish(context, orphans, {"orphans": orphans, "kept": kept}, survey.now)}
 
 
-async def _clean_up(run: Run) -> Json:
-    options = run.options
+async def _clean_up(context: TaskContext) -> Json:
+    options = context.options
     if not options["whole_project"] and all(options[name] is None for name in SCOPES):
         raise invalid("there is no scope", "give `name_pattern`, `metadata`, `volumes` or `whole_project: true`")
     policy, prices = policy_from(options, DEFAULT_KINDS), options["price"]
     grace = duration(options["grace"])
-    item = Item(run, "clean up")
-    if not (found := await item.attempt(_find(run, policy))):
-        return {"changed": False, **failure_report([item])}
+    tracker = Tracker(context, "clean up")
+    if not (found := await tracker.attempt(_find(context, policy))):
+        return {"changed": False, **failure_report([tracker])}
     verdicts, survey = found
     now = survey.now
     sweep = Sweep(now, grace, options["backup_first"])
     _check_caps(options, [verdict for verdict in verdicts if fate(verdict, sweep) == "deleted"])
-    watch = OffspringWatch(run.cloud, survey, all_projects=options["all_projects"])
-    jobs = {v.volume.id: OrphanJob(run, v, sweep, watch) for v in verdicts if fate(v, sweep) in _ACTED}
-    await carry_out(run, list(jobs.values()))
+    watch = OffspringWatch(context.cloud, survey, all_projects=options["all_projects"])
+    jobs = {v.volume.id: OrphanJob(context, v, sweep, watch) for v in verdicts if fate(v, sweep) in _ACTED}
+    await carry_out(context, list(jobs.values()))
     groups: dict[str, list[Json]] = {name: [] for name in (*_ACTED, "kept")}
     orphans = []
     for verdict in verdicts:
@@ -72,24 +72,24 @@ async def _clean_up(run: Run) -> Json:
             entry["delete_after"] = timestamp(now + sweep.grace_for(verdict))
         groups.get(outcome, groups["kept"]).append(entry if outcome in _ACTED else entry | {"reason": outcome})
         orphans += [] if verdict.reason else [entry]
-    items = [job.item for job in jobs.values()]
+    items = [job.tracker for job in jobs.values()]
     result = {"changed": any(each.changed for each in items), **failure_report(items)}
-    return result | _publish(run, orphans, groups, now) | ({"diff": _diff(groups)} if run.wants_diff else {})
+    return result | _publish(context, orphans, groups, now) | ({"diff": _diff(groups)} if context.wants_diff else {})
 
 
-async def _find(run: Run, policy: Policy) -> tuple[list[Verdict], Survey]:
-    options = run.options
+async def _find(context: TaskContext, policy: Policy) -> tuple[list[Verdict], Survey]:
+    options = context.options
     if options["report_dir"]:
         documents.prepare(options["report_dir"])
-    survey = await take_survey(run.cloud, all_projects=options["all_projects"], cascade=policy.cascade)
+    survey = await take_survey(context.cloud, all_projects=options["all_projects"], cascade=policy.cascade)
     if not options["all_projects"]:
-        policy = replace(policy, scope=replace(policy.scope, project_id=await run.cloud.project_id()))
+        policy = replace(policy, scope=replace(policy.scope, project_id=await context.cloud.project_id()))
     if unknown := (policy.scope.ids or frozenset()) - {volume.id for volume in survey.volumes}:
-        run.warn(f"These volumes don't exist, or are another project's: {listed(unknown)}.")
+        context.warn(f"These volumes don't exist, or are another project's: {listed(unknown)}.")
     verdicts = list(classify(survey, policy))
     duplicates = [each.volume for each in verdicts if each.kind == "duplicate" and not each.volume.is_scratch]
     servers = survey.servers.values()
-    if used := await possibly_used(run.cloud.nova, duplicates, servers, all_projects=options["all_projects"]):
+    if used := await possibly_used(context.cloud.nova, duplicates, servers, all_projects=options["all_projects"]):
         verdicts = list(classify(replace(survey, possibly_used_ids=used), policy))
     return largest_first(verdicts), survey
 
@@ -103,29 +103,31 @@ def _check_caps(options: Options, doomed: Sequence[Verdict]) -> None:
 
 def _outcome(job: OrphanJob) -> str:
     """As `fate`, but for what came of it."""
-    if job.item.failure:
-        return f"Cleanup failed: {job.item.failure.cause}."
-    if job.fate != "deleted" or job.run.is_check or job.seen is None:
+    if job.tracker.failure:
+        return f"Cleanup failed: {job.tracker.failure.cause}."
+    if job.fate != "deleted" or job.context.is_check or job.seen is None:
         return job.fate
     is_going = job.seen.volume is None or job.seen.volume.status == "deleting"
-    if is_going or (job.has_sent_delete and job.item.changed and not has_changed(job.verdict, job.seen)):
+    if is_going or (job.has_sent_delete and job.tracker.changed and not has_changed(job.verdict, job.seen)):
         return "deleted"
     return "It was used or changed after the listing."
 
 
-def _publish(run: Run, orphans: Sequence[Json], groups: Groups, now: datetime) -> Json:
-    options = run.options
+def _publish(context: TaskContext, orphans: Sequence[Json], groups: Groups, now: datetime) -> Json:
+    options = context.options
     summary = summarise(orphans, groups, now, is_priced=options["price"] is not None)
     if options["price"] is not None and (unpriced := {e["volume_type"] for e in orphans if "monthly_cost" not in e}):
-        run.warn(f"`price` has no `default` and none for {listed(unpriced)}, so the cost leaves those out.")
+        context.warn(f"`price` has no `default` and none for {listed(unpriced)}, so the cost leaves those out.")
     result: Json = (
         {**groups, "summary": summary | {"left_out": 0}} if options["full_result"] else cut_to_fit(groups, summary)
     )
     if options["report_dir"]:
-        result["report_files"] = documents.write(options["report_dir"], groups, summary, is_check=run.is_check)
+        result["report_files"] = documents.write(options["report_dir"], groups, summary, is_check=context.is_check)
     if left_out := result["summary"]["left_out"]:
         rest = f"see {result['report_files'][1]}" if options["report_dir"] else "set `report_dir`"
-        run.warn(f"To fit AWX's limit the result leaves out {left_out} entries; for all, {rest} or set `full_result`.")
+        context.warn(
+            f"To fit AWX's limit the result leaves out {left_out} entries; for all, {rest} or set `full_result`."
+        )
     return result
 
 

@@ -8,9 +8,9 @@ from __future__ import annotations
 from ..._cloud.records import Volume
 from ..._cloud.shapes import block_storage_shape
 from ..._cloud.wire import Json
-from ..._engine.fleet import carry_out
+from ..._engine.context import TaskContext
 from ..._engine.report import report
-from ..._engine.run import Run
+from ..._engine.scheduler import carry_out
 from ..._errors import quoted
 from ..._options import entries_of, refuse_repeats, with_list
 from ..operation import Operation
@@ -22,14 +22,14 @@ def volume_shape(volume: Volume | None) -> Json | None:
     return block_storage_shape("volume", volume) if volume else None
 
 
-async def _perform(run: Run) -> Json:
-    wishes = [wish_from(entry) for entry in entries_of(run.options, "volumes")]
+async def _perform(context: TaskContext) -> Json:
+    wishes = [wish_from(entry) for entry in entries_of(context.options, "volumes")]
     names = (name for wish in wishes for name in (wish.name, wish.properties.get("name")) if name)
     refuse_repeats(f"volume {quoted(name)}" for name in names)
-    jobs = [VolumeJob(run, wish) for wish in wishes]
-    await carry_out(run, jobs)
+    jobs = [VolumeJob(context, wish) for wish in wishes]
+    await carry_out(context, jobs)
     volumes = [volume_shape(job.volume) if job.wish.is_present else None for job in jobs]
-    return report(run, jobs, {"volume": volumes}, is_single=run.options["volumes"] is None)
+    return report(context, jobs, {"volume": volumes}, is_single=context.options["volumes"] is None)
 
 
 _SPEC = with_list(
