@@ -32,7 +32,7 @@ test-paths test-paths-sample: sandbox-setup
 	for via in controller module; do STOWAGE_VIA=$$via pytest -q -n 4 -m $(MARK) tests/integration || exit; done
 
 docs: setup
-	PYTHONPATH=$(ANSIBLE_COLLECTIONS_PATH) python -m tests.manual
+	PYTHONPATH=$(ANSIBLE_COLLECTIONS_PATH) python -m tools.manual
 
 clean:
 	rm -rf .venv .cache

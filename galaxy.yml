@@ -23,6 +23,7 @@ build_ignore:
   - make
   - pyproject.toml
   - tests
+  - tools
   # For using the repository itself, as an AWX project or to build an image
   - execution-environment.yml
   - requirements.yml

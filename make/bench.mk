@@ -4,7 +4,7 @@ OPENTOFU := .cache/opentofu
 
 # make bench ROWS="fleet adhoc" CONTENDERS="ours loop" SCALE=tiny RUNS=1; ARGS=--list names the rows.
 bench: sandbox-setup
-	@python -m tests.benchmarks $(ROWS) $(CONTENDERS:%=--contender %) $(SCALE:%=--scale %) $(RUNS:%=--runs %) $(ARGS)
+	@python -m tools.benchmarks $(ROWS) $(CONTENDERS:%=--contender %) $(SCALE:%=--scale %) $(RUNS:%=--runs %) $(ARGS)
 
 bench-peers: $(OPENTOFU)/bin/tofu
 

@@ -10,7 +10,7 @@ sandbox-setup: setup $(SANDBOX_VENV)/ready
 profile-setup: sandbox-setup $(SETUP_$(STOWAGE_PROFILE))
 
 sandbox: profile-setup
-	python -m tests.sandbox
+	python -m tools.sandbox
 
 $(SANDBOX_VENV)/ready: tests/requirements/sandbox.txt | .venv/ready
 	$(UV) venv --quiet --clear --python $(BIN)/python $(SANDBOX_VENV)

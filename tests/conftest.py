@@ -11,8 +11,8 @@ from xmlrpc.server import SimpleXMLRPCServer
 
 import pytest
 
-from tests.sandbox import Sandbox, Unsupported
-from tests.sandbox.environment import isolated_environment
+from tools.sandbox import Sandbox, Unsupported
+from tools.sandbox.environment import isolated_environment
 
 CLEANUP = pytest.StashKey[contextlib.ExitStack]()
 

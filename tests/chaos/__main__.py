@@ -9,8 +9,8 @@ import time
 from pathlib import Path
 
 from tests.chaos.run import KINDS, Chaos
-from tests.sandbox import Sandbox
-from tests.sandbox.environment import isolated_environment
+from tools.sandbox import Sandbox
+from tools.sandbox.environment import isolated_environment
 
 parser = argparse.ArgumentParser(prog="python -m tests.chaos", description=__doc__)
 parser.add_argument("--cycles", type=int, default=100)

@@ -8,7 +8,7 @@ from random import Random
 from tests.chaos.faults import API_TIMEOUT
 from tests.integration.client import Client, at_once
 from tests.production.data import scribble
-from tests.sandbox import Unsupported
+from tools.sandbox import Unsupported
 
 MOST_RUNS = 8
 _CODES_WITH_A_CAUSE = {"cloud_unavailable", "busy", "rate_limited", "timeout", "rolled_back", "resource_error"}

@@ -3,8 +3,8 @@
 import os
 import subprocess
 
-from tests.ansible_run import run_playbook
 from tests.guest.machine import Machine
+from tools.ansible_run import run_playbook
 
 GIB = 2**30
 

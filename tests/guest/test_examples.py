@@ -6,7 +6,7 @@ import shlex
 
 import yaml
 
-from tests.ansible_run import ROOT, play, run_playbook
+from tools.ansible_run import ROOT, play, run_playbook
 
 
 def blocks(page, language):

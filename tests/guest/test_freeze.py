@@ -8,7 +8,7 @@ import threading
 
 import pytest
 
-from tests.ansible_run import start_playbook
+from tools.ansible_run import start_playbook
 
 MOUNTS = ("/srv/tables", "/srv/journal")
 VOLUMES = [

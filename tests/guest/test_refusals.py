@@ -4,7 +4,7 @@ import hashlib
 
 import pytest
 
-from tests.ansible_run import play, run_playbook
+from tools.ansible_run import play, run_playbook
 
 LUKS = 'echo secret | cryptsetup luksFormat -q --pbkdf pbkdf2 --pbkdf-force-iterations 1000 "$disk"'
 

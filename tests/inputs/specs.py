@@ -3,7 +3,7 @@
 import importlib
 from collections.abc import Mapping
 
-from tests.ansible_run import ROOT
+from tools.ansible_run import ROOT
 
 PLUGINS = "ansible_collections.stowage.openstack.plugins"
 # role_plan is the roles' own, and is tested through them.

@@ -14,7 +14,7 @@ from ansible_collections.stowage.openstack.plugins.module_utils._engine.report i
 from ansible_collections.stowage.openstack.plugins.module_utils._errors import Failure
 from ansible_collections.stowage.openstack.plugins.module_utils._task import perform
 from ansible_collections.stowage.openstack.plugins.plugin_utils._arguments import read_arguments
-from tests.ansible_run import AS_MODULE, run_playbook
+from tools.ansible_run import AS_MODULE, run_playbook
 
 # `library` calls the operation in this process, which is quick. `controller` and `module` go through Ansible.
 VIA = os.environ.get("STOWAGE_VIA", "library")

@@ -1,7 +1,7 @@
 """Skipping a test on a sandbox whose release lacks what the test is about."""
 
 from ansible_collections.stowage.openstack.plugins.module_utils._cloud.microversions import Service, describe_range
-from tests.sandbox import Unsupported
+from tools.sandbox import Unsupported
 
 
 def has(project, feature):

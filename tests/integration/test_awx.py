@@ -9,12 +9,12 @@ import pytest
 import yaml
 
 from ansible_collections.stowage.openstack.plugins.plugin_utils._roles.variables import VARIABLES
-from tests.ansible_run import ROOT, run_playbook
 from tests.integration.client import at_once
 from tests.integration.states import attach_to_deleted_server, copies, held_by, records
 from tests.publish import awx_api
 from tests.publish.awx_jobs import SHIPPED, TEMPLATES, Awx, custom_credential, form, openstack_credential, sync_project
-from tests.sandbox.config import REGION
+from tools.ansible_run import ROOT, run_playbook
+from tools.sandbox.config import REGION
 
 APPROVAL_SURVEY = SHIPPED["_awx_approval_survey"]
 SETTINGS = {

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.ansible_run import run_ad_hoc
+from tools.ansible_run import run_ad_hoc
 
 
 def edit_catalog(project, kind, edit):

@@ -5,9 +5,9 @@ from functools import partial
 
 import pytest
 
-from tests.ansible_run import play, start_playbook
 from tests.integration.client import at_once
 from tests.integration.states import held_by, posts
+from tools.ansible_run import play, start_playbook
 
 DEAD = "0" * 32
 

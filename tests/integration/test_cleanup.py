@@ -9,9 +9,9 @@ from functools import partial
 import openstack
 import pytest
 
-from tests.ansible_run import play, run_playbook
 from tests.integration.client import at_once
 from tests.integration.states import act_on, attach_to_deleted_server, copies, records, reserve_for_nobody, shelve, take
+from tools.ansible_run import play, run_playbook
 
 ALL_KINDS = ["duplicate", "failed", "unattached", "stale_attachment", "stuck"]
 RUTHLESS = {"whole_project": True, "kinds": ALL_KINDS, "min_age": "0s", "grace": "0s"}

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-from tests.ansible_run import ROOT
+from tools.ansible_run import ROOT
 
 
 def test_the_demo_passes_and_leaves_the_users_cloud_alone(sandbox, project, tmp_path):
@@ -15,7 +15,7 @@ def test_the_demo_passes_and_leaves_the_users_cloud_alone(sandbox, project, tmp_
         "ANSIBLE_STDOUT_CALLBACK": "not_installed",
     }
     demo = subprocess.run(
-        [sys.executable, "-m", "tests.demo", tmp_path],
+        [sys.executable, "-m", "tools.demo", tmp_path],
         env=os.environ | users | {"STOWAGE_SANDBOX": str(sandbox.directory)},
         cwd=ROOT,
         capture_output=True,

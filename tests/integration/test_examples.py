@@ -5,8 +5,8 @@ import shlex
 import pytest
 import yaml
 
-from tests.ansible_run import play, run_ad_hoc, run_playbook
-from tests.manual.pages import CLOUD_MODULES, code_blocks, constant
+from tools.ansible_run import play, run_ad_hoc, run_playbook
+from tools.manual.pages import CLOUD_MODULES, code_blocks, constant
 
 PAGES = ["README.md", "docs/first-steps.md", "docs/recipes.md", "docs/cleanup.md", "docs/from-openstack-cloud.md"]
 

@@ -4,7 +4,6 @@ from functools import partial
 
 import pytest
 
-from tests.ansible_run import play, run_playbook
 from tests.integration.client import at_once
 from tests.integration.releases import skip_on_train
 from tests.integration.states import (
@@ -17,6 +16,7 @@ from tests.integration.states import (
     reserve_for_nobody,
     shelve,
 )
+from tools.ansible_run import play, run_playbook
 
 ATTACH = {"method": "POST", "path": "/os-volume_attachments$"}
 

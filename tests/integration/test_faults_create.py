@@ -5,9 +5,9 @@ from functools import partial
 import pytest
 
 from ansible_collections.stowage.openstack.plugins.module_utils._operations import claim, lease
-from tests.ansible_run import play, run_playbook, start_playbook
 from tests.integration.client import VIA, at_once
 from tests.integration.states import posts
+from tools.ansible_run import play, run_playbook, start_playbook
 
 CREATE = {"method": "POST", "path": "/volumes$"}
 

@@ -14,12 +14,12 @@ import pytest
 from ansible_collections.stowage.openstack.plugins.module_utils._errors import Code, Failure
 from ansible_collections.stowage.openstack.plugins.module_utils._metadata import CINDERS_OWN
 from ansible_collections.stowage.openstack.plugins.plugin_utils._arguments import read_arguments
-from tests.ansible_run import AS_MODULE, play, run_playbook
 from tests.inputs.modules import MODULE_ROWS
 from tests.inputs.playbooks import PLAYBOOK_ROWS, first_step, variables_spec
 from tests.inputs.specs import MODULES, PLAYBOOKS, ROLES, operation_of, placed, places, spec_of
 from tests.integration.client import Client
 from tests.integration.states import copies, take
+from tools.ansible_run import AS_MODULE, play, run_playbook
 
 CLOUD_MODULES = [module for module in MODULES if operation_of(module)]
 BLANKS = ["", " \t\n"]

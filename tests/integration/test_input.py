@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.ansible_run import AS_MODULE, play, run_playbook
 from tests.integration.states import names, take
+from tools.ansible_run import AS_MODULE, play, run_playbook
 
 GONE = "6f1c2d3e-8a4b-4c5d-9e6f-0a1b2c3d4e5f"
 

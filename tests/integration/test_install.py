@@ -5,9 +5,9 @@ from pathlib import PurePath
 
 import pytest
 
-from tests.ansible_run import run_playbook
 from tests.integration.states import held_by
 from tests.publish.checkout import copy_checkout, galaxy, run
+from tools.ansible_run import run_playbook
 
 CODE = ("meta", "playbooks", "plugins", "roles")
 BESIDE_THE_CODE = {"CHANGELOG.rst", "LICENSE", "README.md", "changelogs", "docs", "requirements.txt"}

@@ -5,9 +5,9 @@ import socket
 
 import openstack
 
-from tests.ansible_run import run_ad_hoc
 from tests.integration.client import Client
 from tests.integration.states import held_by
+from tools.ansible_run import run_ad_hoc
 
 HORIZON = """\
 # This is a clouds.yaml file, which can be used by OpenStack tools as a source

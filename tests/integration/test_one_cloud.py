@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from tests.ansible_run import ROOT, play, run_playbook
 from tests.integration.test_paths import both_paths
+from tools.ansible_run import ROOT, play, run_playbook
 
 THEIRS, OURS = "group/openstack.cloud.openstack", "group/stowage.openstack.all"
 STAGING = {"cloud": "staging"}

@@ -7,7 +7,7 @@ import venv
 
 import pytest
 
-from tests.ansible_run import AS_MODULE, ROOT, play, run_playbook
+from tools.ansible_run import AS_MODULE, ROOT, play, run_playbook
 
 LOOK = {"stowage.openstack.volume_info": {}}
 both_paths = pytest.mark.parametrize("environment", [{}, AS_MODULE], ids=["in the controller", "as a module"])
@@ -60,7 +60,7 @@ def test_macos_runs_it_as_a_module(project):
         "import sys\nimport openstack\nfrom ansible.plugins.callback import CallbackBase\nsys.platform = 'darwin'\n"
     )
     pretend += "class CallbackModule(CallbackBase):\n    CALLBACK_VERSION, CALLBACK_TYPE = 2.0, 'aggregate'\n"
-    plugins = {"ANSIBLE_CALLBACK_PLUGINS": f".:{ROOT / 'tests/callback_plugins'}"}
+    plugins = {"ANSIBLE_CALLBACK_PLUGINS": f".:{ROOT / 'tools/callback_plugins'}"}
     finished = run_playbook(project, play(LOOK), files={"pretend.py": pretend}, env=plugins, args=["-vvv"])
     assert reasons_for_modules(finished) == ["macOS can't look up proxies in a forked process"]
 

@@ -1,6 +1,6 @@
 """A playbook for openstack.cloud moves over by changing the prefix."""
 
-from tests.ansible_run import run_playbook
+from tools.ansible_run import run_playbook
 
 PLAYBOOK = """
 - hosts: localhost

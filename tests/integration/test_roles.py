@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.ansible_run import play, run_playbook
+from tools.ansible_run import play, run_playbook
 
 SHARED = {"name": "quorum", "size": 1, "volume_type": "multiattach"}
 MOUNTED = {"name": "data", "size": 1, "mount": "/srv/data"}

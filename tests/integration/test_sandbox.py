@@ -12,8 +12,8 @@ import pytest
 import requests
 
 from tests.integration.states import copies, take
-from tests.sandbox import ApiError, Project, Sandbox
-from tests.sandbox.processes import ROOT, SandboxError
+from tools.sandbox import ApiError, Project, Sandbox
+from tools.sandbox.processes import ROOT, SandboxError
 
 CREATE = {"method": "POST", "path": r"/volumes$"}
 DAEMONS = ("ceph-mon", "ceph-osd", "mariadbd")
@@ -58,7 +58,7 @@ def test_everything_listens_on_loopback_only(sandbox, project):
 def test_children_and_their_children_end_when_the_starter_is_killed(tmp_path):
     script = f"""
         import pathlib, time
-        from tests.sandbox.processes import daemon
+        from tools.sandbox.processes import daemon
         with daemon("sleep", 600, log=pathlib.Path({str(tmp_path)!r}, "child.log")) as child:
             print(child.pid, flush=True)
             time.sleep(600)

@@ -5,8 +5,8 @@ import json
 import os
 import stat
 
-from tests.ansible_run import play, run_playbook, start_playbook
 from tests.integration.test_paths import both_paths
+from tools.ansible_run import play, run_playbook, start_playbook
 
 # A module imports this in place of the real one, so that its lines for the system's log go to a file.
 SYSLOG = """

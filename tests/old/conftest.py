@@ -1,7 +1,7 @@
 import pytest
 
 from tests.integration.conftest import stowage  # noqa: F401 (a fixture)
-from tests.sandbox import Unsupported
+from tools.sandbox import Unsupported
 
 
 @pytest.fixture(autouse=True)

@@ -1,8 +1,8 @@
 """The main job through the real Ansible: provision, write, and ten nights of backups with retention."""
 
-from tests.ansible_run import run_playbook
 from tests.integration.states import copies, held_by
 from tests.production.data import restored_checksums, scribble
+from tools.ansible_run import run_playbook
 
 NIGHTS = 10
 KEEP = 3

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.integration.states import copies, take
-from tests.sandbox import ApiError
+from tools.sandbox import ApiError
 
 GIB = 2**30
 

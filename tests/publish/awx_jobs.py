@@ -11,8 +11,8 @@ import ansible_runner
 import yaml
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from tests.ansible_run import ROOT
 from tests.publish.checkout import ANSIBLE_BIN, copy_checkout, galaxy
+from tools.ansible_run import ROOT
 
 SHIPPED = yaml.safe_load((ROOT / "playbooks/vars/awx_templates.yml").read_text())
 TEMPLATES = SHIPPED["_awx_templates"]

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.ansible_run import ROOT
+from tools.ansible_run import ROOT
 
 ANSIBLE_BIN = Path(os.environ.get("STOWAGE_ANSIBLE_BIN") or Path(sys.executable).parent)
 

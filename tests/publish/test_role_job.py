@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.ansible_run import AS_MODULE, play, run_playbook
 from tests.integration.states import held_by
+from tools.ansible_run import AS_MODULE, play, run_playbook
 
 
 @pytest.mark.parametrize("environment", [{}, AS_MODULE], ids=["in the controller", "as a module"])

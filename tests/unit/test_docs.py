@@ -3,9 +3,9 @@ import re
 import pytest
 import yaml
 
-from tests.ansible_run import ROOT
 from tests.integration.sample import SAMPLE
-from tests.manual.pages import CLOUD_MODULES, DOCS, generated_pages
+from tools.ansible_run import ROOT
+from tools.manual.pages import CLOUD_MODULES, DOCS, generated_pages
 
 PAGES = [*ROOT.glob("*.md"), *DOCS.glob("*.md"), *ROOT.glob("roles/*/README.md")]
 

@@ -2,7 +2,7 @@
 
 import ast
 
-from tests.ansible_run import ROOT
+from tools.ansible_run import ROOT
 
 LIBRARY = ROOT / "plugins/module_utils"
 TOP_TO_BOTTOM = [

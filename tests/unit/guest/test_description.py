@@ -6,8 +6,8 @@ import yaml
 from ansible_collections.stowage.openstack.plugins.module_utils._errors import Failure
 from ansible_collections.stowage.openstack.plugins.plugin_utils._roles.description import KEYS, SCHEDULES
 from ansible_collections.stowage.openstack.plugins.plugin_utils._roles.variables import VARIABLES, refuse_unknown
-from tests.ansible_run import ROOT
 from tests.unit.guest.plays import described
+from tools.ansible_run import ROOT
 
 ID = "6f1c2d3e-8a4b-4c5d-9e0f-123456789abc"
 

@@ -1,0 +1,82 @@
+"""The roles, on hosts with two raw volumes each, beside the same work as tasks of openstack.cloud."""
+
+from functools import partial
+
+from tools.benchmarks import states
+from tools.benchmarks.row import Row, Step
+from tools.benchmarks.tasks import OURS, PEER, volumes
+
+HOST = "{{ inventory_hostname }}"
+NAME = "{{ item.name }}"
+
+
+def provision(name, hosts, goals=()):
+    fleet = states.fleet_of(2 * hosts, hosts)
+    inventory = _inventory(fleet)
+    tasks = [
+        _for_each("volume", name=NAME, size="{{ item.size }}"),
+        _for_each("server_volume", server=HOST, volume=NAME),
+    ]
+    return Row(
+        name,
+        f"The role `provision`, on {hosts} host(s) with 2 raw volumes each",
+        states.fresh_and_again(partial(states.expect_attached, fleet=fleet)),
+        {
+            "ours": lambda trial: [trial.playbook(hosts=inventory, roles=[f"{OURS}.provision"])] * 2,
+            "loop": lambda trial: [trial.playbook(*tasks, hosts=inventory)] * 2,
+        },
+        partial(states.make_servers, fleet=fleet),
+        list(goals),
+    )
+
+
+def upkeep(name, hosts):
+    before, after = states.fleet_of(2 * hosts, hosts), states.fleet_of(2 * hosts, hosts, prefix="spare")
+    # The sandbox's servers have no guests to log in to.
+    sources = _inventory(before, find_disk=False, snapshot={"series": "nightly", "keep": 7})
+    spares = _inventory(after, find_disk=False)
+    for source, variables in zip(sources, spares.values(), strict=True):
+        variables["stowage_move_from"] = source
+        variables["stowage_only"] = [volume["name"] for volume in variables["stowage_volumes"]]
+    inventories = [sources, spares, spares]
+
+    def ours(trial):
+        roles = ("snapshot", "move", "release")
+        return [trial.playbook(hosts=on, roles=[f"{OURS}.{role}"]) for role, on in zip(roles, inventories, strict=True)]
+
+    def peer(trial):
+        detach, attach = (partial(_for_each, "server_volume", volume=NAME, state=s) for s in ("absent", "present"))
+        plays = [
+            [_for_each("volume_snapshot", volume=NAME, name=f"{NAME}-nightly", force=True)],
+            [detach(server="{{ stowage_move_from }}"), attach(server=HOST)],
+            [detach(server=HOST)],
+        ]
+        return [trial.playbook(*tasks, hosts=on) for tasks, on in zip(plays, inventories, strict=True)]
+
+    def arrange(trial):
+        states.make_fleet(trial, before)
+        states.make_servers(trial, after)
+
+    return Row(
+        name,
+        f"The roles `snapshot`, `move` and `release`, on {hosts} host(s) with 2 raw volumes each",
+        [
+            Step("snapshot", partial(states.expect_copies, kind="snapshot", count=len(before))),
+            Step("move", partial(states.expect_attached, fleet=after)),
+            Step("release", partial(states.expect_available, names=after)),
+        ],
+        {"ours": ours, "loop": peer},
+        arrange,
+        note="The role `snapshot` also applies a retention rule, which openstack.cloud has no means for.",
+    )
+
+
+def _inventory(fleet, **options):
+    return {
+        host: {"stowage_volumes": volumes([name for name, server in fleet.items() if server == host], **options)}
+        for host in dict.fromkeys(fleet.values())
+    }
+
+
+def _for_each(module, **options):
+    return {f"{PEER}.{module}": options, "loop": "{{ stowage_volumes }}", "delegate_to": "localhost"}
