@@ -36,11 +36,10 @@ def unclear_write_as_no_change(patch):
     write = tracker.Tracker.write
 
     async def count_only_success(self, request):
-        had_changed = self.changed
         try:
             return await write(self, request)
         except tracker.Unclear:
-            self.changed = had_changed
+            self.changes.pop()
             raise
 
     patch(tracker.Tracker, "write", count_only_success)
