@@ -4,6 +4,34 @@
 
 from __future__ import annotations
 
+from ..module_utils._cloud.options import CONNECTION, PACE
+from ..plugin_utils._docs import documented
+
+_OPTIONS = r"""
+cloud:
+  - A cloud's name in C(clouds.yaml), or a dictionary that has what such an entry has.
+  - A dictionary is the whole login. Nothing is added to it from C(clouds.yaml) or the C(OS_) variables.
+  - Not needed when E(OS_CLOUD) or the other C(OS_) variables are set, or when the file has one cloud only.
+auth:
+  - The login, such as C(auth_url), C(username), C(password), C(project_name) and their domains.
+  - With an C(auth_url) and no O(cloud), it is the whole login. Otherwise it overrides parts of a named cloud's.
+auth_type: The kind of login, such as V(password), V(token) or V(v3applicationcredential).
+region_name: The region.
+validate_certs: Whether to verify the cloud's TLS certificates. They are verified unless C(clouds.yaml) says not to.
+ca_cert: The path of the CA bundle to verify them with.
+client_cert: The path of a TLS client certificate.
+client_key: The path of that certificate's key.
+api_timeout: Seconds that one request may stay silent. Left out, it is what C(clouds.yaml) says, or else 60.
+interface: Which of the catalog's endpoints to use. Left out, it is what C(clouds.yaml) says, or else V(public).
+wait: V(false) skips each item's last wait, so a failure there goes unseen. Earlier steps still finish.
+timeout:
+  - Seconds that each item may take from the moment its turn comes. A rerun picks up where it stopped.
+  - Left out, it is 600, and 24 hours for an item that waits for a backup, a restore or a migration.
+concurrency: How many items are under way at once, from 1 to 200.
+sdk_log_path: A file to append openstacksdk's log to. It gets mode 0600.
+sdk_log_level: How much goes into that log. V(DEBUG) has every request and reply, without secrets or user data.
+"""
+
 
 class ModuleDocFragment:
     DOCUMENTATION = r"""
@@ -21,69 +49,6 @@ attributes:
     description: Takes defaults from C(group/stowage.openstack.all) in C(module_defaults), then from openstack.cloud's.
     support: full
     membership: [stowage.openstack.all]
-options:
-  cloud:
-    description:
-      - A cloud's name in C(clouds.yaml), or a dictionary that has what such an entry has.
-      - A dictionary is the whole login. Nothing is added to it from C(clouds.yaml) or the C(OS_) variables.
-      - Not needed when E(OS_CLOUD) or the other C(OS_) variables are set, or when the file has one cloud only.
-    type: raw
-  auth:
-    description:
-      - The login, such as C(auth_url), C(username), C(password), C(project_name) and their domains.
-      - With an C(auth_url) and no O(cloud), it is the whole login. Otherwise it overrides parts of a named cloud's.
-    type: dict
-  auth_type:
-    description: The kind of login, such as V(password), V(token) or V(v3applicationcredential).
-    type: str
-  region_name:
-    description: The region.
-    type: str
-  validate_certs:
-    description: Whether to verify the cloud's TLS certificates. They are verified unless C(clouds.yaml) says not to.
-    type: bool
-    aliases: [verify]
-  ca_cert:
-    description: The path of the CA bundle to verify them with.
-    type: str
-    aliases: [cacert]
-  client_cert:
-    description: The path of a TLS client certificate.
-    type: str
-    aliases: [cert]
-  client_key:
-    description: The path of that certificate's key.
-    type: str
-    aliases: [key]
-  api_timeout:
-    description: Seconds that one request may stay silent. Left out, it is what C(clouds.yaml) says, or else 60.
-    type: int
-  interface:
-    description: Which of the catalog's endpoints to use. Left out, it is what C(clouds.yaml) says, or else V(public).
-    type: str
-    choices: [public, internal, admin]
-    aliases: [endpoint_type]
-  wait:
-    description: V(false) skips each item's last wait, so a failure there goes unseen. Earlier steps still finish.
-    type: bool
-    default: true
-  timeout:
-    description:
-      - Seconds that each item may take from the moment its turn comes. A rerun picks up where it stopped.
-      - Left out, it is 600, and 24 hours for an item that waits for a backup, a restore or a migration.
-    type: int
-  concurrency:
-    description: How many items are under way at once, from 1 to 200.
-    type: int
-    default: 20
-  sdk_log_path:
-    description: A file to append openstacksdk's log to. It gets mode 0600.
-    type: str
-  sdk_log_level:
-    description: How much goes into that log. V(DEBUG) has every request and reply, without secrets or user data.
-    type: str
-    choices: [INFO, DEBUG]
-    default: INFO
 notes:
   - Null counts as left out, and spaces around a value are dropped. Blank text is an error for an option that selects
     something or names a source, and a value for a description. For any other option it counts as left out.
@@ -91,3 +56,4 @@ notes:
   - A failure has a one-sentence C(msg), and C(failures) with the C(code), C(ids), C(states) and C(request_id) of each.
   - The result's C(cloud) has the C(name), C(region) and C(project) of the cloud that the task used.
 """
+    DOCUMENTATION += documented(CONNECTION | PACE, _OPTIONS)

@@ -17,7 +17,7 @@ description:
   - A detach never deletes the volume, and doesn't unmount it. The role C(stowage.openstack.release) unmounts first.
 extends_documentation_fragment:
   - stowage.openstack.cloud
-  - stowage.openstack.entries.attachment
+  - stowage.openstack.volumes.attachment
 notes:
   - In check mode, a server or volume that doesn't exist, or is null, is taken to come from an earlier task.
 seealso:

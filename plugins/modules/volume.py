@@ -17,7 +17,7 @@ description:
     O(scheduler_hints) count only at creation.
 extends_documentation_fragment:
   - stowage.openstack.cloud
-  - stowage.openstack.entries.volume
+  - stowage.openstack.volumes.volume
 seealso:
   - module: stowage.openstack.server_volume
   - module: stowage.openstack.volume_info

@@ -19,7 +19,7 @@ description:
     and so does a backup that incremental ones depend on.
 extends_documentation_fragment:
   - stowage.openstack.cloud
-  - stowage.openstack.entries.backup
+  - stowage.openstack.copies.backup
 notes:
   - Nothing is pruned with O(wait=false).
 seealso:

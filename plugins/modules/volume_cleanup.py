@@ -18,32 +18,7 @@ description:
   - If Nova or a listing fails, so does the task, and nothing is changed.
 extends_documentation_fragment:
   - stowage.openstack.cloud
-  - stowage.openstack.orphans
-options:
-  grace:
-    description:
-      - The time from a volume's mark to its deletion. A mark keeps the date that it was given.
-      - V(0s) deletes in one run, marked or not.
-    type: str
-    default: 7d
-  idle_since:
-    description:
-      - Keep each volume that had any activity after this time, such as the C(summary.as_of) of an approved report.
-      - It is an ISO 8601 time, in UTC unless it names another zone.
-    type: str
-  max_count:
-    description: If the run would delete more volumes than this, it fails and changes nothing.
-    type: int
-    default: 50
-  max_size:
-    description: If the run would delete more than this, it fails and changes nothing. It is in GiB, or has a unit.
-    type: raw
-  backup_first:
-    description:
-      - Back each volume up, and wait for that, before deleting it. A rerun takes up an earlier run's backup.
-      - A volume whose creation is proven to have failed needs none. Any other volume in error is kept.
-    type: bool
-    default: false
+  - stowage.openstack.orphans.cleanup
 seealso:
   - module: stowage.openstack.volume_orphan_info
 """

@@ -15,32 +15,7 @@ description:
   - Matches are exact, even on a cloud that ignores filters. A listing that fails is a failure, never an empty list.
 extends_documentation_fragment:
   - stowage.openstack.cloud
-options:
-  name:
-    description: A name or an id.
-    type: str
-  volumes:
-    description: Several names or ids, instead of O(name). Those that match nothing are left out.
-    type: list
-    elements: str
-  status:
-    description: A state, such as V(available) or V(in-use).
-    type: str
-  metadata:
-    description: Keys and values that a volume must have. A null value stands for any.
-    type: dict
-  server:
-    description: The name or id of a server that Nova lists the volume on. An unknown server is an error.
-    type: str
-  volume_type:
-    description: A type's name or id. An unknown type is an error.
-    type: str
-  all_projects:
-    description: Look in all projects. Cinder allows that to administrators only, and ignores it for others.
-    type: bool
-  details:
-    description: V(false) fills in only C(id) and C(name).
-    type: bool
+  - stowage.openstack.volumes.info
 seealso:
   - module: stowage.openstack.volume
 """

@@ -17,7 +17,7 @@ description:
   - If Nova or a listing fails, so does the task.
 extends_documentation_fragment:
   - stowage.openstack.cloud
-  - stowage.openstack.orphans
+  - stowage.openstack.orphans.report
 seealso:
   - module: stowage.openstack.volume_cleanup
 """

@@ -18,7 +18,7 @@ description:
     new one is available. The newest good one always stays, and so does a snapshot that a volume was made from.
 extends_documentation_fragment:
   - stowage.openstack.cloud
-  - stowage.openstack.entries.snapshot
+  - stowage.openstack.copies.snapshot
 notes:
   - Nothing is pruned with O(wait=false).
 seealso:

@@ -14,7 +14,7 @@ description:
   - Returns the snapshots that match all the given options, or all of the project's.
 extends_documentation_fragment:
   - stowage.openstack.cloud
-  - stowage.openstack.copies_info
+  - stowage.openstack.copies.info
 seealso:
   - module: stowage.openstack.volume_snapshot
 """

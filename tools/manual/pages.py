@@ -2,7 +2,7 @@
 
 import ast
 import re
-import runpy
+from importlib import import_module
 
 import yaml
 
@@ -56,7 +56,7 @@ def constant(path, name):
 
 
 def fragment_of(file, part="documentation"):
-    fragments = runpy.run_path(ROOT / f"plugins/doc_fragments/{file}.py")["ModuleDocFragment"]
+    fragments = import_module(f"ansible_collections.stowage.openstack.plugins.doc_fragments.{file}").ModuleDocFragment
     return yaml.safe_load(getattr(fragments, part.upper()))
 
 

@@ -12,7 +12,7 @@ from collections.abc import Hashable
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from .._clock import now, within
 from .._cloud.wire import Json
@@ -24,6 +24,15 @@ from .tracker import Judge, Pending, Tracker
 class Step(Protocol):
     def __str__(self) -> str:
         """Completes "The cloud accepted the request to ..."."""
+
+
+class Write:
+    """A step that is one write. `purpose` may name the step's fields in braces."""
+
+    purpose: ClassVar[str]
+
+    def __str__(self) -> str:
+        return self.purpose.format(**vars(self))
 
 
 Observation = TypeVar("Observation")

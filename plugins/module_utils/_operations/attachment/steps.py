@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 
 from ..._cloud.microversions import Feature, Offer
 from ..._cloud.records import Action, AttachmentRecord, Server, Volume
+from ..._engine.job import Write
 from ..._engine.tracker import Pending
 from ..._errors import Code, Failure, listed
 from ..lookup import Named
@@ -76,50 +77,39 @@ class AttachmentObservation:
 
 
 @dataclass(frozen=True)
-class Attach:
+class Attach(Write):
     needs: tuple[Feature, ...] = ()
-
-    def __str__(self) -> str:
-        return "attach it"
+    purpose = "attach it"
 
 
 @dataclass(frozen=True)
-class Detach:
+class Detach(Write):
     copies: int = 1
     """An older Nova lets racing requests attach a shared volume several times. Each detach removes one of them."""
-
-    def __str__(self) -> str:
-        return "detach it"
+    purpose = "detach it"
 
 
 @dataclass(frozen=True)
-class SetDeleteFlag:
+class SetDeleteFlag(Write):
     value: bool
-
-    def __str__(self) -> str:
-        return "set delete_on_termination"
+    purpose = "set delete_on_termination"
 
 
 @dataclass(frozen=True)
-class RemoveKey:
+class RemoveKey(Write):
     key: str
-
-    def __str__(self) -> str:
-        return f"remove {self.key} from its metadata"
+    purpose = "remove {key} from its metadata"
 
 
 @dataclass(frozen=True)
-class StopServer:
-    def __str__(self) -> str:
-        return "stop the server"
+class StopServer(Write):
+    purpose = "stop the server"
 
 
 @dataclass(frozen=True)
-class RemoveRecord:
+class RemoveRecord(Write):
     record: AttachmentRecord
-
-    def __str__(self) -> str:
-        return f"remove attachment record {self.record.id}"
+    purpose = "remove attachment record {record.id}"
 
 
 Step = Attach | Detach | SetDeleteFlag | RemoveKey | StopServer | RemoveRecord

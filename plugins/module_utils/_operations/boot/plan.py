@@ -11,7 +11,7 @@ from ..._cloud.microversions import Feature, Offer
 from ..._cloud.records import Server, Volume
 from ..._cloud.refusals import one_line
 from ..._cloud.resources import only
-from ..._engine.job import FOREVER, Plan
+from ..._engine.job import FOREVER, Plan, Write
 from ..._engine.tracker import Pending
 from ..._errors import Code, Failure, quoted
 from ..attachment.holders import Holds, until_attachable
@@ -47,29 +47,23 @@ class BootObservation:
 
 
 @dataclass(frozen=True)
-class CreateRoot:
+class CreateRoot(Write):
     wish: VolumeWish
-
-    def __str__(self) -> str:
-        return "create its root volume"
+    purpose = "create its root volume"
 
 
 @dataclass(frozen=True)
-class Boot:
+class Boot(Write):
     request: BootRequest = field(compare=False)
-
-    def __str__(self) -> str:
-        return "boot it"
+    purpose = "boot it"
 
 
 @dataclass(frozen=True)
-class Discard:
+class Discard(Write):
     """Only ever for this run's own server, which failed to build."""
 
     server_id: str
-
-    def __str__(self) -> str:
-        return f"delete server {self.server_id}"
+    purpose = "delete server {server_id}"
 
 
 Step = CreateRoot | Boot | SettleClaims | Discard

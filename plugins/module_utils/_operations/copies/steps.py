@@ -13,6 +13,7 @@ from ..._cloud.microversions import Feature, Offer
 from ..._cloud.records import Copy, Image, Volume
 from ..._cloud.resources import only
 from ..._cloud.wire import Json
+from ..._engine.job import Write
 from ..claim import SettleClaims
 from ..lookup import Named
 from ..volume.wish import VolumeWish
@@ -39,28 +40,22 @@ class CopyObservation:
 
 
 @dataclass(frozen=True)
-class MakeScratch:
+class MakeScratch(Write):
     wish: VolumeWish
-
-    def __str__(self) -> str:
-        return "clone the snapshot"
+    purpose = "clone the snapshot"
 
 
 @dataclass(frozen=True)
-class DeleteScratch:
+class DeleteScratch(Write):
     volume_id: str
-
-    def __str__(self) -> str:
-        return f"delete scratch volume {self.volume_id}"
+    purpose = "delete scratch volume {volume_id}"
 
 
 @dataclass(frozen=True)
-class Take:
+class Take(Write):
     fields: Json = field(compare=False)
     needs: tuple[Feature, ...] = ()
-
-    def __str__(self) -> str:
-        return "take it"
+    purpose = "take it"
 
 
 @dataclass(frozen=True)
@@ -73,19 +68,15 @@ class Update:
 
 
 @dataclass(frozen=True)
-class Delete:
+class Delete(Write):
     copy_id: str
-
-    def __str__(self) -> str:
-        return f"delete {self.copy_id}"
+    purpose = "delete {copy_id}"
 
 
 @dataclass(frozen=True)
-class Prune:
+class Prune(Write):
     copies: tuple[Copy, ...]
-
-    def __str__(self) -> str:
-        return "prune its series"
+    purpose = "prune its series"
 
 
 Step = MakeScratch | DeleteScratch | Take | SettleClaims | Update | Delete | Prune

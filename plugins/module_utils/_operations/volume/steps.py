@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from ..._cloud.microversions import Offer
 from ..._cloud.records import Copy, Image, Stored, Volume, VolumeType
 from ..._cloud.wire import Json
+from ..._engine.job import Write
 from ..._engine.tracker import Pending
 from ..._errors import Code, Failure
 from ..claim import SettleClaims
@@ -49,62 +50,48 @@ class VolumeObservation:
 
 
 @dataclass(frozen=True)
-class Create:
+class Create(Write):
     fields: Json = field(compare=False)
-
-    def __str__(self) -> str:
-        return "create it"
+    purpose = "create it"
 
 
 @dataclass(frozen=True)
-class SetProperty:
+class SetProperty(Write):
     name: str
     value: object
-
-    def __str__(self) -> str:
-        return f"set its `{self.name}`"
+    purpose = "set its `{name}`"
 
 
 @dataclass(frozen=True)
-class SetMetadata:
+class SetMetadata(Write):
     metadata: Mapping[str, str]
-
-    def __str__(self) -> str:
-        return "set its metadata"
+    purpose = "set its metadata"
 
 
 @dataclass(frozen=True)
-class RemoveMetadata:
+class RemoveMetadata(Write):
     key: str
-
-    def __str__(self) -> str:
-        return f"remove the metadata key {self.key}"
+    purpose = "remove the metadata key {key}"
 
 
 @dataclass(frozen=True)
-class Retype:
+class Retype(Write):
     volume_type: VolumeType
     may_migrate: bool
-
-    def __str__(self) -> str:
-        return f"change its type to {self.volume_type.name}"
+    purpose = "change its type to {volume_type.name}"
 
 
 @dataclass(frozen=True)
-class Extend:
+class Extend(Write):
     size: int
-
-    def __str__(self) -> str:
-        return f"grow it to {self.size} GiB"
+    purpose = "grow it to {size} GiB"
 
 
 @dataclass(frozen=True)
-class Delete:
+class Delete(Write):
     volume_id: str
     cascade: bool = False
-
-    def __str__(self) -> str:
-        return "delete it"
+    purpose = "delete it"
 
 
 Step = Create | SettleClaims | SetProperty | SetMetadata | RemoveMetadata | Retype | Extend | Delete

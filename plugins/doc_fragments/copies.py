@@ -1,0 +1,53 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""What the options of the modules for snapshots and backups mean."""
+
+from ..module_utils._operations.copies import info, module
+from ..plugin_utils._docs import documented
+
+_COPY = r"""
+volume:
+  - The volume's name or id. Required, unless there is a list.
+  - With O(state=absent) it may be left out, if the name is unique in the project.
+  - For a backup, a volume that was deleted can still be named by its id.
+name:
+  - The copy's name or id. If the volume already has a copy of that name, no new one is taken.
+  - With O(series) it may be left out. Each run then takes a new one, named like V(nightly-20270102T030000Z). With a
+    name of that form, a run that finds a backup of the series still being taken waits for that backup and starts no
+    other.
+state: Whether the copy exists.
+description: Free text of at most 255 characters. Blank text empties it.
+metadata: Keys to set, beside those that the copy has. A null value removes a key. In a list, it merges with each
+  entry's own.
+force: Take it even if the volume is attached. It is then as consistent as the disk after a power cut.
+series: The name of a schedule that the copy belongs to, such as V(nightly).
+keep: How many good members of the series stay, the new one included. Failed ones don't count.
+keep_within:
+  - Members younger than this stay, such as V(36h), V(7d) or V(4w). The units are s, min, h, d and w.
+  - With O(keep) too, a member stays if either keeps it.
+snapshot:
+  - The name or id of one of the volume's snapshots, to back up instead of the volume as it is now.
+  - Cinder's Ceph driver can back up only one snapshot of a volume. There, later backups are full backups of a temporary
+    clone of the snapshot. The clone needs room in the volume quota, and is the backup's C(volume_id).
+is_incremental:
+  - Store only what changed since the volume's last backup.
+  - A full backup is taken if there is no earlier one, if the volume has grown, if the last incremental backup failed,
+    and as O(full_every) says.
+full_every:
+  - With O(is_incremental), every Nth backup of the volume is a full one.
+  - Incremental backups depend on the full backup before them, so pruning removes them and it only together.
+"""
+_INFO = r"""
+name: A name or an id.
+volume: The name or id of the volume that they were taken of. An unknown volume matches nothing.
+series: The series that they belong to.
+status: A state, such as V(available) or V(error).
+details: V(false) fills in only C(id) and C(name).
+"""
+
+
+class ModuleDocFragment:
+    SNAPSHOT = documented(module.SNAPSHOT.own_spec["options"], _COPY)
+    BACKUP = documented(module.BACKUP.own_spec["options"], _COPY)
+    INFO = documented(info.SNAPSHOT_INFO.own_spec["options"], _INFO)
