@@ -5,7 +5,7 @@
   roles:
     - {role: stowage.openstack.common, _common_job: detach}
   tasks:
-    - name: Find what the server holds
+    - name: Find what the server holds  # noqa: key-order
       stowage.openstack.volume_info:
         server: "{{ _common_host.settings.server }}"
       <<: &in_the_cloud
@@ -15,7 +15,7 @@
       register: _held
       failed_when: _held is failed and _held.failures[0].code | default('') != 'not_found'
 
-    - name: Find the volumes
+    - name: Find the volumes  # noqa: key-order
       stowage.openstack.volume_info:
         volumes: "{{ _common_host.settings.names }}"
       <<: *in_the_cloud
@@ -26,7 +26,7 @@
         step: detach
         given: {host: "{{ _common_host }}", held: "{{ _held }}", found: "{{ _found }}"}
 
-    - name: Detach the volumes
+    - name: Detach the volumes  # noqa: key-order
       stowage.openstack.server_volume:
         server: "{{ _common_host.settings.server }}"
         attachments: "{{ _common_host.settings.names }}"

@@ -2,7 +2,7 @@
 - name: Deal with the orphans, once for all hosts
   run_once: true  # noqa: run-once[task]
   block:
-    - name: Report the orphans
+    - name: Report the orphans  # noqa: key-order
       stowage.openstack.volume_orphan_info:
       module_defaults:
         stowage.openstack.volume_orphan_info: "{{ _common_host.cleanup.options }}"
@@ -13,7 +13,7 @@
       register: _cleanup_reported
       when: not _common_host.cleanup.acts
 
-    - name: Mark the orphans, and delete those that are due
+    - name: Mark the orphans, and delete those that are due  # noqa: key-order
       stowage.openstack.volume_cleanup:
       module_defaults:
         stowage.openstack.volume_cleanup: "{{ _common_host.cleanup.options }}"

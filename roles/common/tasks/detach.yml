@@ -1,5 +1,5 @@
 ---
-- name: Check that the cloud would detach the volumes
+- name: Check that the cloud would detach the volumes  # noqa: key-order
   stowage.openstack.server_volume:
     attachments: "{{ _common_detach.attachments }}"
     state: absent
@@ -40,7 +40,7 @@
     - _common_detach.needs_login
     - not _common_detach.may_stop
 
-- name: Detach the volumes
+- name: Detach the volumes  # noqa: key-order
   stowage.openstack.server_volume:
     attachments: "{{ _common_detach.attachments }}"
     state: absent

@@ -1,5 +1,5 @@
 ---
-- name: Find the server
+- name: Find the server  # noqa: key-order
   stowage.openstack.volume_info:
     server: "{{ _common_host.server }}"
     volumes: []
@@ -12,7 +12,7 @@
     - _common_server is failed
     - not (_common_server_may_be_gone | default(false) and _common_server.failures[0].code | default('') == 'not_found')
 
-- name: Find the volumes
+- name: Find the volumes  # noqa: key-order
   stowage.openstack.volume_info:
     volumes: "{{ _common_host.references }}"
   <<: *in_the_cloud

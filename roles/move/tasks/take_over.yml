@@ -2,7 +2,7 @@
 - name: Look up the server and the volumes
   ansible.builtin.import_tasks: ../../common/tasks/look_up.yml
 
-- name: Find the source's server
+- name: Find the source's server  # noqa: key-order
   stowage.openstack.volume_info:
     server: "{{ _common_host.source_server }}"
     volumes: []
@@ -14,7 +14,7 @@
   register: _move_source
   failed_when: _move_source is failed and _move_source.failures[0].code | default('') != 'not_found'
 
-- name: Find any other servers that hold the volumes
+- name: Find any other servers that hold the volumes  # noqa: key-order
   stowage.openstack.volume_info:
     server: "{{ _move_holder }}"
     volumes: []
@@ -38,7 +38,7 @@
       others: "{{ _move_holders.results | selectattr('server', 'defined') | map(attribute='server') | list }}"
   register: _move_plan
 
-- name: Check the entries against the volumes
+- name: Check the entries against the volumes  # noqa: key-order
   stowage.openstack.volume:
     volumes: "{{ _common_host.entries | map(attribute='volume') | list }}"
   <<: *in_the_cloud

@@ -2,7 +2,7 @@
 - name: Change the cloud
   when: _common_host.entries | length > 0
   block:
-    - name: Find the server
+    - name: Find the server  # noqa: key-order
       stowage.openstack.volume_info:
         server: "{{ _common_host.server }}"
         volumes: []
@@ -12,7 +12,7 @@
         vars: {ansible_become: false}
       register: _provision_server
 
-    - name: Create and grow the volumes
+    - name: Create and grow the volumes  # noqa: key-order
       stowage.openstack.volume:
         volumes: "{{ _common_host.entries | map(attribute='volume') | list }}"
       <<: *in_the_cloud
@@ -24,7 +24,7 @@
         given: {host: "{{ _common_host }}", found: "{{ _provision_volumes }}"}
       register: _provision_plan
 
-    - name: Attach the volumes
+    - name: Attach the volumes  # noqa: key-order
       stowage.openstack.server_volume:
         server: "{{ _provision_server.server.id | default(_common_host.server) }}"
         attachments: "{{ _provision_plan.attachments }}"

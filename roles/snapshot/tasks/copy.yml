@@ -1,7 +1,7 @@
 ---
 - name: Copy the volumes
   block:
-    - name: Check the schedules before anything is frozen
+    - name: Check the schedules before anything is frozen  # noqa: key-order
       stowage.openstack.volume_snapshot:
         volumes: "{{ _snapshot_plan.retain }}"
       <<: &in_the_cloud
@@ -23,7 +23,7 @@
           when: _snapshot_plan.freeze | length > 0
           register: _snapshot_frozen
 
-        - name: Take the snapshots
+        - name: Take the snapshots  # noqa: key-order
           stowage.openstack.volume_snapshot:
             volumes: "{{ _snapshot_plan.take }}"
           <<: *in_the_cloud
@@ -37,7 +37,7 @@
           register: _snapshot_thawed
 
         # Left in their series, they would pass for consistent and push out ones that are.
-        - name: Delete snapshots that outlasted the freeze
+        - name: Delete snapshots that outlasted the freeze  # noqa: key-order
           stowage.openstack.volume_snapshot:
             volumes: "{{ _snapshot_plan.taken }}"
             state: absent
@@ -51,12 +51,12 @@
               pruned; raise stowage_snapshot_freeze_timeout.
           when: _snapshot_thawed.held | default(true) is false
 
-    - name: Prune the snapshots
+    - name: Prune the snapshots  # noqa: key-order
       stowage.openstack.volume_snapshot:
         volumes: "{{ _snapshot_plan.retain }}"
       <<: *in_the_cloud
 
-    - name: Back up the snapshots, and prune the backups
+    - name: Back up the snapshots, and prune the backups  # noqa: key-order
       stowage.openstack.volume_backup:
         volumes: "{{ _snapshot_plan.backups }}"
       <<: *in_the_cloud
@@ -64,7 +64,7 @@
       register: _snapshot_backed_up
   always:
     # After a timeout a backup is still reading its snapshot, so a later run prunes those.
-    - name: Delete the snapshots that were only for the backups
+    - name: Delete the snapshots that were only for the backups  # noqa: key-order
       stowage.openstack.volume_snapshot:
         volumes: "{{ _snapshot_plan.temporary }}"
         state: absent
