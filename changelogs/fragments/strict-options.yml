@@ -4,8 +4,9 @@ breaking_changes:
     in such a list, and an empty ``metadata`` filter. To upgrade, write ``{{ value | default(omit, true) }}`` where a blank
     means that the option is left out.
   - A blank ``description`` empties the description. To keep it, leave the option out or give null.
-  - volume_cleanup, volume_orphan_info, volume_snapshot, volume_backup - null means that an option is left out, also for a
-    scope and for ``volume``. A null scope used to select nothing. To upgrade, give an empty list to select nothing.
+  - volume_cleanup - a null scope is an error, where it used to select nothing. To select nothing, give an empty list.
+  - volume_orphan_info, volume_snapshot, volume_backup - null means that an option is left out, also for a scope and for
+    ``volume``. To upgrade, give an empty list to select nothing, and check that ``volume`` is set before a deletion.
   - A ``name`` in the form of an id is never the name of a new volume, snapshot, backup or server. To upgrade, add a prefix
     to such a name.
   - An option that takes text refuses a value that YAML has turned into a decimal number or into true or false, such as

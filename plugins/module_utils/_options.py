@@ -7,6 +7,7 @@ An option's `context` may add what ansible-core has no word for:
 
 - `parse`: a function that checks a value and returns its clean form, or raises ValueError with the cure;
 - `blank`: what blank text means. It is "unset" (the default), "value" or "error";
+- `refuses_null`: that null is an error too, because leaving the option out would delete more;
 - `entry`: for a list, the suboption that a plain entry stands for;
 - `inherits`: for a list, that the options beside it are its entries' defaults;
 - `needs`: for a list, its entries' `required_one_of`. Here a group may have a single name.
@@ -115,7 +116,10 @@ class Validator:
         return tidied
 
     def _value(self, option: Option, given: Any, label: str) -> Any:
-        blank = option.get("context", {}).get("blank", "unset")
+        context = option.get("context", {})
+        if context.get("refuses_null") and (given is None or given == ""):
+            raise invalid(f"`{label}` is blank", "give a value, or leave the option out")
+        blank = context.get("blank", "unset")
         is_blank = isinstance(given, str) and not given.strip()
         if given is None or (
             is_blank and (blank == "unset" or (blank == "error" and self.is_check and self.is_null_blank))

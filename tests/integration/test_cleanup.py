@@ -183,14 +183,10 @@ def test_scope_holds_on_a_cloud_that_ignores_filters(stowage, project):
     for name, team in (("ci-1", "a"), ("ci-2", "b"), ("prod-ci-3", "a"), ("CI-4", "a")):
         project.volume(name, metadata={"team": team})
     project.inject(method="GET", drop_query=["name", "metadata", "status", "volume_id"], page_size=2)
-    for blank in (
-        {"name_pattern": " "},
-        {"volumes": None},
-        {"volumes": []},
-        {"metadata": ""},
-        {"metadata": {"team": None}},
-    ):
-        assert not stowage.volume_cleanup(**RUTHLESS, **blank)["changed"]
+    for blank in ({"name_pattern": " "}, {"volumes": None}, {"name_pattern": None}, {"metadata": ""}, {"metadata": {}}):
+        stowage.refusing("invalid_option").volume_cleanup(**RUTHLESS, **blank)
+    for nothing in ({"volumes": []}, {"metadata": {"team": None}}):
+        assert not stowage.volume_cleanup(**RUTHLESS, **nothing)["changed"]
     assert names(stowage.volume_cleanup(**RUTHLESS, name_pattern="ci-*", metadata={"team": "a"})["deleted"]) == ["ci-1"]
 
 

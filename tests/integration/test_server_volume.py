@@ -68,7 +68,7 @@ def test_bad_input_is_refused_before_any_write(stowage, project):
         ("not_found", {"server": "one", "volume": "nothing"}, 'no volume "nothing"'),
         ("held_elsewhere", {"server": "other", "volume": "held"}, one),
         ("invalid_option", {"server": "other", "volume": "free"}, "already has it"),
-        ("invalid_option", {"server": "other", "volume": " "}, "`volume` is missing"),
+        ("invalid_option", {"server": "other", "volume": " "}, "`attachments[1].volume` is blank"),
         ("invalid_option", {"server": "one", "volume": "held", "tag": "a/b"}, "tag"),
     ]
     for code, wish, words in cases:

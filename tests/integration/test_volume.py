@@ -67,7 +67,7 @@ def test_sources_give_the_size(stowage, project):
 
 def test_options_left_out_and_sources_leave_a_volume_alone(stowage):
     stowage.volume(name="v", image="cirros", description="d", metadata={"a": "1"})
-    assert not stowage.volume(name="v", size=1, snapshot="gone long ago", description="")["changed"]
+    assert not stowage.volume(name="v", size=1, snapshot="gone long ago", description=None)["changed"]
 
 
 @pytest.mark.parametrize("key", ["plain", "a b", "csi.storage.k8s.io/pv", "report.json"])
@@ -81,7 +81,7 @@ def test_wishes_as_people_type_them_converge(stowage, project):
     (fast,) = [each["id"] for each in project.api.get("volume", "/types")["volume_types"] if each["name"] == "fast"]
     metadata = {"number": 5, "flag": True, "empty": "", "spaced": " x "}
     result = stowage.converging.volume(
-        name=" v ", size=" 10", description=" d\n", volume_type=fast, bootable="yes", metadata=metadata, image=""
+        name=" v ", size=" 10", description=" d\n", volume_type=fast, bootable="yes", metadata=metadata, image=None
     )
     assert result["volume"]["metadata"] == {"number": "5", "flag": "True", "empty": "", "spaced": " x "}
     assert (result["volume"]["name"], result["volume"]["size"], result["volume"]["is_bootable"]) == ("v", 10, True)

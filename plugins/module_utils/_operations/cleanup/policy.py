@@ -109,6 +109,10 @@ REPORT_OPTIONS: Spec = dict.fromkeys(("whole_project", "all_projects", "cascade"
     "report_dir": option("path"),
 }
 CLEANUP_OPTIONS: Spec = REPORT_OPTIONS | {
+    **{
+        name: REPORT_OPTIONS[name] | {"context": REPORT_OPTIONS[name]["context"] | {"refuses_null": True}}
+        for name in SCOPES
+    },
     "grace": DURATION | {"default": "7d"},
     "idle_since": option("str", _parse_time, blank="error"),
     "max_count": count(default=50),
