@@ -58,7 +58,7 @@ def test_lost_reply_gives_one_copy(stowage, project, noun):
 def test_failed_copy_gives_the_reason_prunes_nothing_and_does_not_count(stowage, project, noun):
     project.volume("v")
     series = {"volume": "v", "series": "nightly"}
-    call(stowage, noun, name="1", **series)
+    project.age(call(stowage, noun, name="1", **series)[noun]["id"], days=1)
     project.knobs(**{f"{noun}_fail": 1})
     result = call(stowage.failing("resource_error"), noun, name="2", keep=1, **series)
     assert (result["changed"], result["pruned"], result[noun]["status"]) == (True, [], "error")

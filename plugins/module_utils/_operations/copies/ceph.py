@@ -49,10 +49,13 @@ def endangered_by(doomed: Copy, backups: Sequence[Copy]) -> Copy | None:
     return owner if owner and owner.id != doomed.id else None
 
 
-def may_get_the_shared_image_soon(backups: Sequence[Copy], now: datetime) -> bool:
+def failures_that_must_wait(backups: Sequence[Copy], now: datetime) -> dict[str, str]:
     """Until a good backup has shown the driver for a while, a rival may still back up a snapshot directly."""
     good = [backup for backup in backups if backup.is_good and is_on_ceph(backup)]
-    return bool(good) and all((now - backup.updated_at).total_seconds() < LONG_DEAD for backup in good)
+    if not good or any((now - backup.updated_at).total_seconds() >= LONG_DEAD for backup in good):
+        return {}
+    reason = "on Ceph, deleting it now could destroy a backup that another run is about to take"
+    return {backup.id: reason for backup in backups if backup.is_in_error}
 
 
 def danger_to(owner: Copy) -> str:

@@ -21,7 +21,7 @@ from ..claim import LOST, SettleClaims
 from ..lease import heir
 from ..lookup import assumed, refuse_an_id_as_name
 from ..states import refuse_if_an_image_needs, refuse_if_in_error, until_at_rest, until_it_leaves
-from .ceph import danger_to, endangered_by, is_ceph_proven
+from .ceph import danger_to, endangered_by, failures_that_must_wait, is_ceph_proven
 from .chain import may_continue_chain
 from .retention import Pruning, expired, good_members, plan_pruning
 from .scratch import is_spent, provenance, scratch_wish
@@ -83,7 +83,8 @@ def running_member(wish: CopyWish, seen: CopyObservation) -> Copy | None:
 
 def pruning(wish: CopyWish, seen: CopyObservation, kept: Copy) -> Pruning:
     candidates = expired(seen.copies, wish.series, wish.retention, seen.now, kept.id) if wish.series else []
-    return plan_pruning(seen.copies, candidates, seen.obstacles) if candidates else Pruning()
+    obstacles = {**failures_that_must_wait(seen.copies, seen.now), **seen.obstacles}
+    return plan_pruning(seen.copies, candidates, obstacles) if candidates else Pruning()
 
 
 def _with_pruning(wish: CopyWish, seen: CopyObservation, plan: CopyPlan) -> CopyPlan:

@@ -12,7 +12,7 @@ from datetime import datetime, timedelta
 from ..._cloud.records import Copy
 from ..claim import LOST
 from ..lease import is_long_dead
-from .ceph import danger_to, endangered_by, may_get_the_shared_image_soon
+from .ceph import danger_to, endangered_by
 
 IN_A_CHAIN = "incremental backups depend on it"
 
@@ -50,11 +50,7 @@ def expired(copies: Sequence[Copy], series: str, retention: Retention, now: date
     members = newest_first(copy for copy in copies if copy.series == series)
     newest, oldest_kept = members.index(good[0]), members.index(good[-1])
 
-    keeps_failures = may_get_the_shared_image_soon(copies, now)
-
     def is_due(place: int, member: Copy) -> bool:
-        if member.is_in_error and keeps_failures:
-            return False
         if member.is_claim and member.name.endswith(LOST):
             return member.status in ("available", "error") and place > newest
         if member.is_claim and not is_long_dead(member, now):
