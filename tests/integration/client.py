@@ -73,7 +73,7 @@ class Client:
         if self.code:
             assert {failure["code"] for failure in result.get("failures", ())} == {self.code}, result.get("msg")
         if self.must_not_write:
-            assert self.project.writes[writes:] == []
+            assert not self.project.writes[writes:], (self.project.writes[writes:], result)
             assert self.is_check or not result["changed"]
         return result
 

@@ -91,3 +91,12 @@ def test_too_little_quota_leaves_no_clone(stowage, project, volume, quota):
     project.quota(**quota)
     message = stowage.failing("quota_exceeded").volume_backup(volume="v", name="b", snapshot="s")["msg"]
     assert (("temporary clone" in message), names(project.volumes())) == ("volumes" in quota, ["v"])
+
+
+def test_clone_goes_although_its_backup_ends_between_two_reads(stowage, project, volume):
+    take(project, "backup", volume, name="shows the driver")
+    snapshot_of_new_data(project, volume, "1")
+    project.knobs(backup_s=16)
+    project.inject(method="GET", path="/backups/[0-9a-f-]{36}$", delay_s=3)
+    stowage.volume_backup(volume="v", name="staged", snapshot="1")
+    assert names(project.volumes()) == ["v"]

@@ -49,4 +49,11 @@ class CopyReader:
         ids = sorted(self._staged_ids - self._gone_ids)
         staged = [backup for backup in await asyncio.gather(*map(resources.get, ids)) if backup]
         self._gone_ids |= set(ids) - {backup.id for backup in staged}
+        self.scratch = tuple(filter(None, [await self._after_its_backup(each, staged) for each in self.scratch]))
         return own + staged
+
+    async def _after_its_backup(self, scratch: Volume, backups: Iterable[Copy]) -> Volume | None:
+        """A backup may end after its volume was read. Cinder frees the volume first, so one more read shows that."""
+        states = {backup.status for backup in backups if backup.volume_id == scratch.id}
+        is_outdated = scratch.status == "backing-up" and states and "creating" not in states
+        return await self._cinder.volumes.get(scratch.id) if is_outdated else scratch
