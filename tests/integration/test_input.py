@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.integration.releases import is_train
 from tests.integration.states import names, take
 from tools.ansible_run import AS_MODULE, play, run_playbook
 
@@ -51,7 +52,9 @@ def test_source_on_a_volume_that_exists(stowage, project, noun):
     project.volume("other")
     source = {noun: "last night"}
     assert "restore" in stowage.refusing("cannot_change").volume(name="db", **source)["msg"]
-    assert "wasn't made from" in stowage.volume(name="other", **source)["warnings"][0]
+    warnings = stowage.volume(name="other", **source)["warnings"]
+    is_unknowable = noun == "backup" and is_train(project)  # a restore leaves no record there
+    assert ["wasn't made from" in warning for warning in warnings] == ([] if is_unknowable else [True])
     stowage.volume(name="new", **source)
     assert stowage.volume(name="new", **source)["warnings"] == []
 

@@ -168,6 +168,7 @@ def test_a_detach_names_the_record_that_a_failed_migration_left(stowage, project
     result = stowage.failing("records_disagree").server_volume(**detach)
     assert result["changed"]
     assert f"attachment delete {leftover}" in result["msg"]
+    project.set_status(volume, "in-use")  # as Cinder shows it for a moment at the end of the detach
     assert leftover in stowage.refusing("records_disagree").server_volume(**detach, stop_server=True)["msg"]
     project.delete_server(server)
     stowage.converging.server_volume(**detach)

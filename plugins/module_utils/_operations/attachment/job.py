@@ -124,7 +124,8 @@ class AttachmentJob(Job[AttachmentObservation, Step]):
             return seen.cinder_lists or (is_contested(volume) and not self._request_id)
         # A failed live migration leaves a second record, which outlasts the detach. On a shared volume, the other
         # servers' attachments hide it from the status.
-        is_accounted_for = volume.status == "available" or (volume.status == "in-use" and not volume.is_multiattach)
+        is_anothers = volume.status == "in-use" and bool(volume.attachments) and not volume.is_multiattach
+        is_accounted_for = volume.status == "available" or is_anothers
         return seen.cinder_lists or seen.server is None or not is_accounted_for
 
     def _detached_from(self, server: Server | None) -> str | None:
