@@ -68,7 +68,7 @@ $(PUBLISH_VENV)/ready $(GALAXY_VENV)/ready: $(CURDIR)/.cache/%-venv/ready: tests
 	touch $@
 
 VERSION_TESTS := tests/integration/test_main_job.py tests/publish/test_role_job.py \
-  tests/integration/test_paths.py::test_secrets_are_masked_and_nothing_else
+  tests/integration/test_secrets.py
 test-versions: test-oldest test-newest
 
 # ansible-core 2.16 runs on Python 3.10 to 3.12.
