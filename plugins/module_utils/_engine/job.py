@@ -200,7 +200,7 @@ class Job(ABC, Generic[Observation, S]):
         await self.finish()
 
     async def _look_again(self) -> Observation:
-        return await self.tracker.wait(self._look, lambda _seen: None, at_once=True)
+        return await self.tracker.read(self._look)
 
     async def _await_verdict(self, judge: Judge[Observation], earlier_changes: int) -> Observation:
         try:

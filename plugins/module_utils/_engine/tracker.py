@@ -131,6 +131,10 @@ class Tracker:
             except Transient as setback:
                 await self.back_off(setback)
 
+    async def read(self, observe: Callable[[], Awaitable[T]]) -> T:
+        """Observes once, riding out an outage."""
+        return await self.wait(observe, lambda _seen: None, at_once=True)
+
     async def wait(self, observe: Callable[[], Awaitable[T]], judge: Judge[T], *, at_once: bool = False) -> T:
         """Observes until `judge` is content, riding out an outage. Only the deadline of `attempt` bounds it."""
         began = since = now()

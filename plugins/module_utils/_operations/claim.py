@@ -277,7 +277,7 @@ class Contest(Generic[R]):
         )
 
     async def _discard(self, loser_id: str) -> None:
-        loser = await self._tracker.wait(partial(self._name.get, loser_id), lambda _found: None, at_once=True)
+        loser = await self._tracker.read(partial(self._name.get, loser_id))
         # If the rename never landed, others may have it.
         if loser and loser.name == self._lost_name:
             await self._name.discard(self._tracker, loser)
