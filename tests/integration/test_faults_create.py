@@ -106,7 +106,8 @@ def test_volume_in_error_fails_every_caller_until_deleted(stowage, project):
     assert first["changed"]
     assert first["failures"][0]["request_id"].startswith("req-")
     assert first["failures"][0]["states"][-1] == "error"
-    assert "schedule allocate volume" in stowage.refusing("resource_error").volume(name="v", size=1)["msg"]
+    message = stowage.refusing("resource_error").volume(name="v", size=1)["msg"]
+    assert message.count("Driver failed to create the volume") == message.count("schedule allocate volume") == 1
     stowage.volume(name="v", state="absent")
     stowage.volume(name="v", size=1)
 

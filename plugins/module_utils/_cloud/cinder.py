@@ -76,19 +76,21 @@ class Cinder(Api):
     async def reason_for_failure(
         self, resource_id: str, *, request_id: str | None = None, since: datetime | None = None
     ) -> str:
-        """Cinder's latest word on the resource. Messages of old failures stay for weeks, hence the filters."""
+        """Cinder's words on the resource's latest failure. Older messages stay for weeks, hence the filters."""
         if not (await self.offer()).has(Feature.VOLUME_MESSAGES):
             return ""
         wants = [Feature.VOLUME_MESSAGES, Feature.MESSAGE_FILTERS]
         rows = await self.rows("/messages", "messages", {"resource_uuid": resource_id}, wants=wants)
         messages = [
-            row["user_message"]
-            for row in sorted(rows, key=lambda row: str(row["created_at"]))
+            row
+            for row in sorted(rows, key=lambda row: (str(row["created_at"]), row["user_message"]))
             if row.get("resource_uuid") == resource_id
             and request_id in (None, row.get("request_id"))
             and (since is None or parse_time(row["created_at"]) >= since)
         ]
-        return one_line(messages[-1]) if messages else ""
+        # One failure may leave several messages, and a clock of whole seconds doesn't tell which came last.
+        latest = (row["user_message"] for row in messages if row.get("request_id") == messages[-1].get("request_id"))
+        return "; ".join(dict.fromkeys(map(one_line, latest)))
 
     async def create_volume(self, fields: Json, hints: Json | None) -> Reply:
         body: Json = {"volume": fields} | ({"OS-SCH-HNT:scheduler_hints": hints} if hints else {})
