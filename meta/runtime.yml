@@ -10,5 +10,6 @@ action_groups:
     - volume_cleanup
     - volume_info
     - volume_orphan_info
+    - volume_quota_info
     - volume_snapshot
     - volume_snapshot_info

@@ -93,6 +93,7 @@ MODULE_ROWS = {
         listed={"volumes": [{"id": GONE, "mount": "/srv/data"}]},
     ),
     "volume_orphan_info": Module(task={"name_pattern": "old"}, selectors=_SCOPE),
+    "volume_quota_info": Module(task={}, selectors=""),
     "volume_snapshot": _copies(),
     "volume_snapshot_info": _COPIES_INFO,
 }

@@ -11,5 +11,6 @@ SAMPLE = {
     "volume_backup_info": ["test_age_is_that_of_the_data"],
     "server_boot": ["test_root_from_an_existing_volume", "test_options_reach_nova"],
     "volume_orphan_info": ["test_approval_deletes_those_ids_that_are_still_orphans"],
+    "volume_quota_info": ["test_limits_use_and_room"],
     "volume_cleanup": ["test_cascade_and_backup_first"],
 }

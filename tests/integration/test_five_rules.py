@@ -141,11 +141,13 @@ def logins_in_every_shape(world):
 def test_ansible_refuses_the_same_for_every_module(unwritten, is_check):
     tasks = []
     for module, row in MODULE_ROWS.items():
+        if not row.selectors:
+            continue
         selector = row.selectors.split()[0]
         cases = [placed(spec_of(module), row.task, selector, ""), row.task | {misspelled(selector)[0]: "x"}]
         tasks.append({"name": module, f"stowage.openstack.{module}": "{{ item }}", "loop": cases})
     finished = run_playbook(unwritten, play(*tasks, ignore_errors=True), check=is_check)
-    for module in MODULES:
+    for module in (task["name"] for task in tasks):
         blank, typo = (result["msg"] for result in finished.result(module)["results"])
         assert "is blank" in blank
         assert "the nearest is" in typo

@@ -181,6 +181,7 @@ def test_one_volume_named_in_two_ways_is_a_repeat(stowage, project):
 
 def test_one_failure_does_not_stop_the_others(stowage, project):
     project.quota(volumes=2)
+    project.inject(method="GET", path="os-quota-sets", status=403)  # which blocks nothing
     result = stowage.failing("quota_exceeded").volume(size=1, volumes=["a", "b", "c"], concurrency=1)
     assert result["changed"]
     assert [outcome["outcome"] for outcome in result["outcomes"]] == ["changed", "changed", "failed"]

@@ -7,11 +7,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from .api import with_retries
+from .._errors import Code, Failure
+from .api import path_of, with_retries
 from .cinder import Cinder
 from .glance import Glance
 from .neutron import Neutron
 from .nova import Nova
+from .quota import Quota, quota_from
 from .wire import Transport
 
 
@@ -27,3 +29,13 @@ class Cloud:
 
     async def project_id(self) -> str | None:
         return await with_retries(self._transport.project_id)
+
+    async def quota(self) -> Quota:
+        if not (project_id := await self.project_id()):
+            raise Failure(Code.BAD_CONFIG, "the login has no project, so it has no quota", "log in to a project")
+        body = await self.cinder.read(path_of("os-quota-sets", project_id), {"usage": "true"}, key="quota_set")
+        return quota_from(body["quota_set"])
+
+    def without(self, removed: Iterable[str]) -> Cloud:
+        """The same cloud as it would be after some more detaches and deletions."""
+        return Cloud(self._transport, self.cinder.removed.union(removed))

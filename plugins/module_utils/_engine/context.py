@@ -5,7 +5,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -28,6 +28,12 @@ class TaskContext:
     warnings: list[str] = field(default_factory=list)
     began: float = field(default_factory=now)
     jobs_under_way: int = 0
+    follows_other_tasks: bool = True
+
+    @property
+    def assumes(self) -> bool:
+        """Whether what is missing counts as made by an earlier task, which check mode has kept from making it."""
+        return self.is_check and self.follows_other_tasks
 
     def timeout(self, *, moves_data: bool = False) -> float:
         return float(self.options["timeout"] or (TIME_TO_MOVE_DATA if moves_data else _USUAL_TIMEOUT))
@@ -39,6 +45,14 @@ class TaskContext:
     def having(self, **options: Any) -> TaskContext:
         """The same run with other options, for work that is part of a larger job."""
         return replace(self, options={**self.options, **options})
+
+    def previewing(self) -> TaskContext:
+        """For finding out, before the first write, whether later work would be refused."""
+        return replace(self, is_check=True, follows_other_tasks=self.assumes)
+
+    def after(self, removed: Iterable[str]) -> TaskContext:
+        """For the work that follows detaches or deletions, which check mode has only predicted."""
+        return replace(self, cloud=self.cloud.without(removed)) if self.is_check else self
 
     def warn(self, message: str) -> None:
         if message not in self.warnings:

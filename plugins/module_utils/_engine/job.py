@@ -8,13 +8,14 @@ from __future__ import annotations
 import asyncio
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from .._clock import now, within
+from .._cloud.quota import Counted
 from .._cloud.wire import Json
 from .._errors import Code, Failure, Transient
 from .context import TaskContext
@@ -39,6 +40,8 @@ Observation = TypeVar("Observation")
 S = TypeVar("S", bound=Step)
 
 FOREVER = math.inf
+DEFAULT_TYPE = ""
+"""In a job's demand, the volume type that Cinder chooses when none is named."""
 _EXPLAINING = 5.0
 _IDLE_REFUSALS = 9
 
@@ -113,6 +116,10 @@ class Job(ABC, Generic[Observation, S]):
 
     def removals(self, before: Observation) -> dict[str, bool]:
         """For later tasks under --check: what its change would remove, or bring back. See `preview`."""
+        return {}
+
+    def demand(self) -> Mapping[Counted, int]:
+        """What the change that the check predicted would take of the quota. What it would free is negative."""
         return {}
 
     async def finish(self) -> None:
@@ -242,3 +249,6 @@ class Job(ABC, Generic[Observation, S]):
                 if reason := await within(min(_EXPLAINING, self.tracker.timeout), asking):
                     cause = f"{failure.cause} ({reason})"
                     self.tracker.failure = Failure(failure.code, cause, failure.cure, request_id=failure.request_id)
+
+
+AnyJob = Job[Any, Any]

@@ -11,7 +11,7 @@ from .._cloud.preview import RESULT_KEY
 from .._cloud.wire import Json
 from .._errors import Failure
 from .context import TaskContext
-from .scheduler import AnyJob
+from .job import AnyJob
 from .tracker import Tracker
 
 

@@ -9,29 +9,39 @@ import asyncio
 from collections import Counter, defaultdict
 from collections.abc import Awaitable, Hashable, Sequence
 from contextlib import AsyncExitStack
-from typing import Any
 
 from .._errors import invalid
 from .context import TaskContext
-from .job import Job
-
-AnyJob = Job[Any, Any]
+from .job import AnyJob
+from .quota_check import find_shortages
 
 _PROGRESS_EVERY = 10.0
 
 
 async def carry_out(context: TaskContext, jobs: Sequence[AnyJob]) -> None:
-    if await check_all(context, jobs) and not context.is_check:
+    if await check_all(context, jobs) and await check_quota(context, jobs) and not context.is_check:
         await converge_all(context, jobs)
 
 
-async def check_all(context: TaskContext, jobs: Sequence[AnyJob]) -> bool:
+async def check_each(context: TaskContext, jobs: Sequence[AnyJob]) -> None:
     await _side_by_side(context, jobs, [job.check() for job in jobs])
+
+
+async def check_all(context: TaskContext, jobs: Sequence[AnyJob]) -> bool:
+    await check_each(context, jobs)
     first_with: dict[Hashable, AnyJob] = {}
     for job in jobs:
         identity = None if job.before is None else job.identity(job.before)
         if identity and (first := first_with.setdefault(identity, job)) is not job:
             job.tracker.failure = invalid(f"the list already has it, as {first.label}", "keep one of the two entries")
+    return not any(job.tracker.failure for job in jobs)
+
+
+async def check_quota(context: TaskContext, jobs: Sequence[AnyJob]) -> bool:
+    """Cinder refuses a single job as early as this would. A shortage is reported once, for the first job it stops."""
+    if len(jobs) > 1 or context.is_check:
+        for shortage in reversed(await find_shortages(context, jobs)):
+            shortage.jobs[0].tracker.failure = shortage.failure
     return not any(job.tracker.failure for job in jobs)
 
 

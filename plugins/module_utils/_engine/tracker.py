@@ -40,8 +40,15 @@ class Pending:
 Judge = Callable[[T], Pending | None]
 
 
+def lone_pause(waited: float) -> float:
+    """Seconds until the next poll of a job that waits alone: as long as still notices within 0.5 s, or 15%."""
+    if waited < 0.5:
+        return 0.1 if waited < 0.25 else 0.2
+    return min(max(0.45, 0.14 * waited), _LONGEST_BEAT)
+
+
 def beat(waited: float, *, is_crowded: bool) -> float:
-    """Seconds between polls. Each beat is a multiple of the shorter ones, so that waiters wake together."""
+    """Seconds between the polls of several jobs. Each beat is a multiple of the shorter ones, so they wake together."""
     if waited < 1 and not is_crowded:
         return 0.1 if waited < 0.3 else 0.2
     return min(0.4 * 2.0 ** math.floor(math.log2(max(waited / 3.2, 1))), _LONGEST_BEAT)
@@ -162,6 +169,9 @@ class Tracker:
 
     async def _next_beat(self, waited: float) -> None:
         self.has_waited.set()
+        if self.context.jobs_under_way == 1:
+            await asyncio.sleep(lone_pause(waited))
+            return
         length = beat(waited, is_crowded=self.context.jobs_under_way > 4)
         # A beat that is only an instant away would find nothing new.
         elapsed = now() - self.context.began

@@ -72,6 +72,7 @@ class Volumes(Table):
         self.routes |= self._metadata_routes() | {
             "POST /volumes": self._create,
             "DELETE /volumes/*": self._delete,
+            "GET /os-quota-sets/*": self._show_quota,
             "GET /attachments": self._list_records,
             "DELETE /attachments/*": self._delete_record,
         }
@@ -113,6 +114,12 @@ class Volumes(Table):
             raise Refusal(400, _UNDELETABLE)
         self._backend.change("deleting", volume, status="deleting")
         self._backend.start(self._destroy(volume))
+
+    async def _show_quota(self, _request, _project_id):
+        limit = -1 if self.quota == math.inf else self.quota
+        return 200, {
+            "quota_set": {"volumes": {"limit": limit, "in_use": len(self.rows), "reserved": self._reserved_slots}}
+        }
 
     async def _create(self, request):
         if len(self.rows) + self._reserved_slots >= self.quota:

@@ -18,7 +18,7 @@ from ..._cloud.preview import attachment_key
 from ..._cloud.records import Server, Volume
 from ..._cloud.wire import Json
 from ..._engine.context import TaskContext
-from ..._engine.job import Job
+from ..._engine.job import FOREVER, Job
 from ..._engine.tracker import Judge
 from ..._errors import Code, Failure, Missing, Transient, quoted
 from ..._option_types import is_id
@@ -42,31 +42,42 @@ from .steps import (
     judge_stop,
 )
 
-# For this long after a request, a volume whose status says that work goes on is believed, and Nova isn't asked.
-_TRUSTED_TRANSIT = 3.0
-# And for this long, Nova is asked only about the server and not about its action.
+# While a volume's status says that a request is being worked on, Nova is asked only this often.
+_TRUSTED_TRANSIT = 5.0
+# And for this long after the request, only about the server and not about its action.
 _TRUSTED_ACTION = 10.0
 
 
 class AttachmentJob(Job[AttachmentObservation, Step]):
-    def __init__(self, context: TaskContext, wish: AttachmentWish, *, expected: Volume | None = None) -> None:
-        """`expected` stands in for a volume that the same task has yet to create."""
+    def __init__(
+        self,
+        context: TaskContext,
+        wish: AttachmentWish,
+        *,
+        expected: Volume | None = None,
+        found: tuple[Server, Named] | None = None,
+    ) -> None:
+        """`expected` stands in for a volume that the same task has yet to create. `found` saves the first look."""
         verb, preposition = ("attach", "to") if wish.is_present else ("detach", "from")
         goal = f"{verb} volume {quoted(wish.volume)} {preposition} server {quoted(wish.server)}"
         super().__init__(context, goal, f"{wish.volume} on {wish.server}")
         self.wish = wish
         self._expected = expected if expected and not expected.id else None
+        self._found = found
+        self._is_first_look_borrowed = found is not None
         self._nova, self._cinder = context.cloud.nova, context.cloud.cinder
         self._volume = VolumeFinder(self._cinder)
         self._server_id = self._volume_id = ""
         """Once found, they are followed by id."""
         self._request_id: str | None = None
         self._named_by_nova: str | None = None
-        self._sent_at = 0.0
+        self._sent_at = self._asked_nova_at = 0.0
         self._sent_on_clouds_clock: datetime | None = None
 
     async def observe(self) -> AttachmentObservation:
-        server, named = await self._read_both()
+        began = now()
+        server, named = self._found or await self._read_both()
+        self._found = None
         if named == Named():
             named = Named(self._expected)
         seen = AttachmentObservation(server, named, await self._nova.offer())
@@ -76,7 +87,7 @@ class AttachmentJob(Job[AttachmentObservation, Step]):
         self.tracker.saw(_state(seen), server_id=self._server_id, volume_id=self._volume_id)
         if volume is None:
             return seen
-        if server and self._request_id and self._needs_the_action(seen, volume):
+        if server and self._request_id and self._asked_nova_at >= began and self._needs_the_action(seen, volume):
             seen = replace(seen, action=await self._nova.action(server.id, self._request_id))
         if self._named_by_nova:
             seen = replace(seen, named_by_nova=await self._nova.servers.get(self._named_by_nova))
@@ -98,7 +109,7 @@ class AttachmentJob(Job[AttachmentObservation, Step]):
     async def _read_both(self) -> tuple[Server | None, Named]:
         finding_volume = self._volume.find(self._volume_id or self.wish.volume)
         server = self.seen.server if self.seen else None
-        if not (server and self._request_id and now() - self._sent_at < _TRUSTED_TRANSIT):
+        if not (server and self._request_id and now() - max(self._sent_at, self._asked_nova_at) < _TRUSTED_TRANSIT):
             return await asyncio.gather(self._find_server(), finding_volume)
         named = await finding_volume
         volume = named.volume
@@ -108,6 +119,7 @@ class AttachmentJob(Job[AttachmentObservation, Step]):
         return await self._find_server(), named
 
     async def _find_server(self) -> Server | None:
+        self._asked_nova_at = now()
         if self._server_id:
             return await self._nova.servers.get(self._server_id)
         return await self._nova.servers.find(self.wish.server) if self.wish.server else None
@@ -154,7 +166,9 @@ class AttachmentJob(Job[AttachmentObservation, Step]):
         return replace(seen, tag=found.get("tag"), is_tag_known=True) if found else seen
 
     def plan(self, seen: AttachmentObservation) -> AttachmentPlan:
-        return plan_attachment(self.wish, seen, is_check=self.context.is_check)
+        plan = plan_attachment(self.wish, seen, is_check=self.context.assumes)
+        is_of_unknown_age = self._is_first_look_borrowed and seen is self.before
+        return replace(plan, shelf_life=0) if is_of_unknown_age and plan.shelf_life < FOREVER else plan
 
     async def apply(self, step: Step, seen: AttachmentObservation) -> Judge[AttachmentObservation] | None:
         assert seen.volume

@@ -10,8 +10,9 @@ from ..._cloud.records import Server
 from ..._cloud.shapes import server_shape
 from ..._cloud.wire import Json
 from ..._engine.context import TaskContext
+from ..._engine.job import AnyJob
 from ..._engine.report import report
-from ..._engine.scheduler import AnyJob, carry_out, check_all, converge_all
+from ..._engine.scheduler import carry_out, check_all, check_quota, converge_all
 from ..._engine.tracker import Tracker
 from ..attachment.job import AttachmentJob
 from ..attachment.steps import AttachmentWish
@@ -28,7 +29,8 @@ async def _perform(context: TaskContext) -> Json:
     volumes = [VolumeJob(context, disk.volume) for disk in wish.disks]
     boot = BootJob(context, wish, volumes)
     attachments: list[AttachmentJob] = []
-    is_sound = await check_all(context, volumes) and await check_all(context, [boot])
+    is_sound = await check_all(context, volumes) and await check_quota(context, volumes)
+    is_sound = is_sound and await check_all(context, [boot])
     if is_sound and boot.server and boot.server.id:
         attachments = _attachment_jobs(context, boot, volumes)
         is_sound = await check_all(context, attachments)

@@ -11,6 +11,7 @@ from functools import partial
 
 from ..._clock import time_left
 from ..._cloud.microversions import Feature
+from ..._cloud.quota import Counted
 from ..._cloud.records import Copy, claimed
 from ..._cloud.refusals import one_line
 from ..._cloud.resources import only, without_losers
@@ -120,7 +121,7 @@ class CopyJob(Job[CopyObservation, Step]):
             self._obstacles.setdefault(snapshot_id, f"image {image.id} boots from it")
 
     def plan(self, seen: CopyObservation) -> CopyPlan:
-        return plan_copy(self.wish, seen, is_check=self.context.is_check, prunes=self.context.waits)
+        return plan_copy(self.wish, seen, is_check=self.context.assumes, prunes=self.context.waits)
 
     def moves_data(self, seen: CopyObservation) -> bool:
         return self.wish.noun == "backup"
@@ -221,6 +222,19 @@ class CopyJob(Job[CopyObservation, Step]):
         if copy is None:
             return ""
         return one_line(copy.json.get("fail_reason") or "") or await self._cinder.reason_for_failure(copy.id)
+
+    def demand(self) -> dict[Counted, int]:
+        """Net of pruning. Whether snapshots count as gigabytes is a setting that Cinder doesn't reveal."""
+        if not (self.before and self.outlook and (volume := self.before.named.volume)):
+            return {}
+        before, after = self.before.copies, self.outlook.copies
+        count = len(after) - len(before)
+        if self.wish.noun == "snapshot":
+            demand = {Counted("snapshots"): count, Counted("snapshots", volume.volume_type): count}
+        else:
+            size = sum(copy.size or volume.size for copy in after) - sum(copy.size or volume.size for copy in before)
+            demand = {Counted("backups"): count, Counted("backup_gigabytes"): size}
+        return {counted: amount for counted, amount in demand.items() if amount}
 
     def removals(self, before: CopyObservation) -> dict[str, bool]:
         staying = {copy.id for copy in self.seen.copies} if self.seen else set()

@@ -11,6 +11,7 @@ from dataclasses import replace
 from functools import partial
 
 from ..._cloud.microversions import Feature
+from ..._cloud.quota import Counted
 from ..._cloud.records import Stored, Volume
 from ..._cloud.wire import Json, Reply
 from ..._engine.context import TaskContext
@@ -22,6 +23,7 @@ from ..._option_types import is_id
 from ..claim import Contest, SettleClaims
 from ..lookup import Named, VolumeFinder, find_volume, resolve
 from ..states import MOVING_DATA, judge_deletion
+from .demand import demand_of
 from .name import VolumeName
 from .online_growth import GrowthWatch
 from .plan import VolumePlan, plan_volume
@@ -136,7 +138,7 @@ class VolumeJob(Job[VolumeObservation, Step]):
         return replace(seen, source=await self._cinder.copies(source.kind).find(source.name_or_id))
 
     def plan(self, seen: VolumeObservation) -> VolumePlan:
-        return plan_volume(self.wish, seen, is_check=self.context.is_check)
+        return plan_volume(self.wish, seen, is_check=self.context.assumes)
 
     async def apply(self, step: Step, seen: VolumeObservation) -> Judge[VolumeObservation] | None:
         match step:
@@ -201,6 +203,12 @@ class VolumeJob(Job[VolumeObservation, Step]):
     async def reason(self, failure: Failure) -> str:
         volume_id = self.tracker.ids.get("volume_id")
         return await self._cinder.reason_for_failure(volume_id, request_id=self.tracker.request_id) if volume_id else ""
+
+    def demand(self) -> dict[Counted, int]:
+        # A claim that may become the volume is already counted, and so is a namesake that is on its way out.
+        if not (self.before and self.outlook) or self.before.named.unsettled:
+            return {}
+        return demand_of(self.before.volume, self.outlook.volume, has_source=self.wish.source is not None)
 
     def removals(self, before: VolumeObservation) -> dict[str, bool]:
         going = () if self.wish.is_present or not before.volume else (before.volume, *before.snapshots)
