@@ -87,8 +87,28 @@ class Code(Enum):
     DISK_TOO_SMALL = ("The disk is smaller than its volume.", "if the volume has grown, hard reboot the server")
     NO_STABLE_PATH = ("The disk has no link in /dev/disk/by-id.", "check that udev is running")
     PROBE_FAILED = ("The disk or its filesystem can't be read.", "look for the cause in the kernel's log")
-    HOLDS_OTHER_DATA = ("The disk holds something else.", "correct the entry, or wipe the disk yourself")
-    NO_FILESYSTEM = ("The disk is blank, but read-only or `format: never`.", "check that it is the right volume")
+    HOLDS_OTHER_DATA = (
+        "The disk holds something else.",
+        "check that it is the right volume, or leave out `mount` to keep it raw",
+    )
+    NO_FILESYSTEM = ("The disk shows no filesystem, and may not be formatted.", "check that it is the right volume")
+    AMBIGUOUS_PARTITION = ("Several partitions of the disk hold data.", "set `partition` to the number of one")
+    UUID_CLASH = (
+        "A line of /etc/fstab has a UUID or label that fits the volume and another disk.",
+        "before the next boot, put the link from /dev/disk/by-id in that line, or detach one of the two disks",
+    )
+    CANNOT_MOUNT = (
+        "The host's kernel lacks the filesystem or an option, or the directory can't be made.",
+        "correct `mount_options`",
+    )
+    READ_ONLY = (
+        "The owner or mode differs on a filesystem that must stay read-only.",
+        "leave out `owner`, `group` and `mode`, or make the filesystem writable",
+    )
+    NEEDED_AT_BOOT = (
+        "A line of /etc/fstab may need the volume, and would stop the boot without it.",
+        "remove that line, or add `nofail` to it",
+    )
     WOULD_HIDE = ("The directory holds files, or another mount.", "move them, or set `hide_existing`")
     MOUNT_POINT_TAKEN = ("Something else is mounted on the directory, or is in /etc/fstab for it.", "remove that first")
     MOUNTED_ELSEWHERE = ("The volume is mounted on another directory.", "release it first")

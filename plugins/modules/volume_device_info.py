@@ -16,6 +16,7 @@ description:
   - Waits for the disk to appear, get its link in C(/dev/disk/by-id) and show its size. As root, it also makes the
     kernel rescan.
   - Fails, listing the disks that it saw, when no disk matches or more than one does.
+  - Also tells what each disk holds and how it is mounted. Run it as root to get all of that.
   - Runs in the server. It needs Python 3.9 or later there, but no SDK and no credentials.
 attributes:
   check_mode:
@@ -36,9 +37,15 @@ options:
       id:
         description: The volume's id. In check mode it may be null, for a volume that is yet to be made.
         type: str
+      name:
+        description: What messages call the volume.
+        type: str
       min_size:
         description: This volume's own O(min_size).
         type: raw
+      missing_ok:
+        description: If the disk isn't here, don't wait for it, and return an entry of nulls.
+        type: bool
   min_size:
     description: Wait until each disk has this size, in GiB or with a binary unit such as V(2T). Use it after a grow.
     type: raw
@@ -100,6 +107,29 @@ devices:
     size_bytes:
       description: The disk's size in bytes.
       type: int
+    holds:
+      description:
+        - The signatures on the disk and in its partitions, or the traces of data where it has none.
+        - It is empty if the disk is blank or can't be read, and without root.
+      type: list
+      elements: str
+      sample: [PMBR, gpt, ext4 in partition 1]
+    mount:
+      description: Where the disk is mounted, also through a partition, LVM or LUKS. Of several places, the main one.
+      type: str
+    fstype:
+      description: The type of that mount, or V(swap). Null if the disk isn't in use.
+      type: str
+    mount_options:
+      description: The options of its line in C(/etc/fstab), or else of the mount, less those that every line gets.
+      type: list
+      elements: str
+    entry:
+      description:
+        - The keys with which M(stowage.openstack.volume_mount) would keep the volume as it is.
+        - It is empty for a disk that isn't in use, that has several filesystems in use, or that can only be raw.
+      type: dict
+      sample: {mount: /srv, fstype: xfs}
 failures:
   description:
     - What went wrong, with C(msg), C(volume_id) and C(code).
@@ -115,21 +145,29 @@ from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._guest.discovery import describe_device, wait_for_disks
 from ..module_utils._guest.disks import disk_of, read_disks
+from ..module_utils._guest.host import read_host
+from ..module_utils._guest.inspection import describe_use
 from ..module_utils._guest.module import run_and_exit
 from ..module_utils._guest.outcome import Outcome
+from ..module_utils._guest.request import request_from
 from ..module_utils._guest.specs import VOLUME_DEVICE_INFO
 
 
 def find_devices(outcome: Outcome) -> dict[str, Any]:
-    options = outcome.module.params
-    min_sizes = {volume["id"]: volume["min_size"] for volume in options["volumes"]}
+    module = outcome.module
+    requests = [request_from(volume) for volume in module.params["volumes"]]
     if outcome.check_mode:
         disks = read_disks()
-        found = {key: disk for key in min_sizes if key and (disk := disk_of(key, disks))}
-        outcome.warnings += [f"Volume {key or 'to be made'} has no disk here yet." for key in min_sizes - found.keys()]
+        found = [disk_of(request, disks) for request in requests]
     else:
-        found = wait_for_disks(min_sizes, options["timeout"])
-    return {"devices": [describe_device(each["id"] or None, found.get(each["id"])) for each in options["volumes"]]}
+        found = wait_for_disks(requests, module.params["timeout"])
+    host = read_host(module)
+    devices = []
+    for request, disk in zip(requests, found):
+        if disk is None and not request.missing_ok:
+            outcome.warnings.append(f"The disk of {request} isn't attached yet.")
+        devices.append(describe_device(request.known_id, disk) | describe_use(module, request, disk, host))
+    return {"devices": devices}
 
 
 def main() -> None:

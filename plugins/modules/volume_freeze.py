@@ -13,7 +13,8 @@ author: The stowage.openstack maintainers (!UNKNOWN)
 description:
   - The guest's half of the role C(snapshot). It flushes the filesystems on the volumes, those on partitions, LVM or
     LUKS included, and holds back their writers. It freezes all of them or none.
-  - A process that stays on the host thaws them after O(timeout), whatever becomes of the controller.
+  - A process that stays on the host thaws them after O(timeout), whatever becomes of the controller. A
+    filesystem whose flush stalls doesn't hold up the thaw of the others.
   - It refuses to freeze a filesystem that a login needs to write to, such as C(/), C(/tmp) or C(/var/log).
   - Runs in the server, as root. It needs Python 3.9 or later.
 attributes:
@@ -36,6 +37,9 @@ options:
     suboptions:
       id:
         description: The volume's id. In check mode it may be null, for a volume that is yet to be made.
+        type: str
+      name:
+        description: What messages call the volume.
         type: str
   timeout:
     description: After how many seconds the host thaws by itself.
@@ -75,6 +79,11 @@ mounts:
   returned: success, when O(state=frozen)
   type: list
   elements: str
+not_mounted:
+  description: The ids of the volumes that have no mounted filesystem.
+  returned: success, when O(state=frozen)
+  type: list
+  elements: str
 token:
   description: What O(state=thawed) needs. Empty if there was nothing to freeze, and in check mode.
   returned: success, when O(state=frozen)
@@ -83,6 +92,12 @@ held:
   description: Whether every filesystem stayed frozen until this task.
   returned: success, when O(state=thawed)
   type: bool
+ended_by:
+  description:
+    - What ended the freeze. V(task) is this task, and V(timeout) the host after O(timeout).
+    - If another program did, it is V(agent) on a host that runs QEMU's guest agent, and else V(other).
+  returned: success, when O(state=thawed)
+  type: str
 failures:
   description: What went wrong, with C(msg), C(volume_id) and a stable C(code), such as V(cannot_freeze).
   returned: failure
@@ -99,31 +114,37 @@ from ansible.module_utils.basic import AnsibleModule
 
 from ..module_utils._guest import freezing
 from ..module_utils._guest.module import require_root, run_and_exit
+from ..module_utils._guest.mounts import read_mounts
 from ..module_utils._guest.outcome import Outcome
+from ..module_utils._guest.request import request_from
 from ..module_utils._guest.specs import VOLUME_FREEZE
 from ..module_utils._options import rules_of
 
 
 def freeze(outcome: Outcome) -> dict[str, Any]:
     options = outcome.module.params
-    volume_ids = [volume["id"] for volume in options["volumes"] if volume["id"]]
+    requests = [request_from(volume) for volume in options["volumes"] if volume["id"]]
     require_root()
     homes = [str(Path(f"~{user}").expanduser()) for user in ("root", os.environ.get("SUDO_USER", "root"))]
-    mounts = freezing.mount_points_of(volume_ids, [*homes, tempfile.gettempdir()])
+    needed = freezing.paths_needed_to_thaw([*homes, tempfile.gettempdir()])
+    devices, all_mounts = freezing.devices_of(requests), read_mounts()
+    mounts = freezing.choose_mount_points({name for names in devices.values() for name in names}, all_mounts, needed)
     token = freezing.freeze(mounts, options["timeout"]) if mounts and not outcome.check_mode else ""
-    outcome.actions += [f"freeze {mount}" for mount in mounts]
-    return {"mounts": mounts, "token": token}
+    outcome.actions += [f"froze {mount}" for mount in mounts]
+    mounted = {mount.device for mount in all_mounts}
+    not_mounted = [request.id for request in requests if not devices[request] & mounted]
+    return {"mounts": mounts, "not_mounted": not_mounted, "token": token}
 
 
 def thaw(outcome: Outcome) -> dict[str, Any]:
     token = outcome.module.params["token"]
     if not token or outcome.check_mode:
-        return {"held": True}
+        return {"held": True, "ended_by": freezing.TASK}
     require_root()
-    has_held = freezing.thaw(token)
-    if has_held:
-        outcome.actions.append("thaw")
-    return {"held": has_held}
+    ended_by = freezing.thaw(token)
+    if ended_by == freezing.TASK:
+        outcome.actions.append("thawed")
+    return {"held": ended_by == freezing.TASK, "ended_by": ended_by}
 
 
 def main() -> None:

@@ -6,53 +6,62 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from .._errors import Code, Failure
 from .disks import Disk, disk_of, not_found, read_disks, stable_path
+from .request import Request
 
 _POLL_SECONDS = 0.1
 _NUDGE_SECONDS = 2.0
 
 
 def wait_for_disks(
-    min_sizes: Mapping[str, int | None],
+    requests: Sequence[Request],
     timeout: float,
     root: Path = Path("/"),
     now: Callable[[], float] = time.monotonic,
     sleep: Callable[[float], None] = time.sleep,
-) -> dict[str, Disk]:
-    """Each volume's disk, by volume id, once it has a stable path and at least its size in GiB."""
+) -> list[Disk | None]:
+    """Each volume's disk, once it has a stable path and at least its size. None is a disk that may be missing."""
     next_nudge = now()
     deadline = next_nudge + timeout
     while True:
         disks = read_disks(root)
-        found = {volume_id: disk_of(volume_id, disks) for volume_id in min_sizes}
-        lacks = {key: lack for key, disk in found.items() if (lack := _lack(key, min_sizes[key], disk, disks))}
+        found = [disk_of(request, disks) for request in requests]
+        lacks = [(lack, disk) for request, disk in zip(requests, found) if (lack := _lack(request, disk, disks))]
         if not lacks:
-            return {volume_id: disk for volume_id, disk in found.items() if disk}
+            return found
         if now() >= deadline:
-            raise next(iter(lacks.values()))
+            raise lacks[0][0]
         if now() >= next_nudge:
-            for volume_id, lack in lacks.items():
-                _nudge(lack.code, found[volume_id], root)
+            for lack, disk in lacks:
+                _nudge(lack.code, disk, root)
             next_nudge = now() + _NUDGE_SECONDS
         sleep(_POLL_SECONDS)
 
 
-def _lack(volume_id: str, min_size: int | None, disk: Disk | None, disks: Sequence[Disk]) -> Failure | None:
+def _lack(request: Request, disk: Disk | None, disks: Sequence[Disk]) -> Failure | None:
     if disk is None:
-        return not_found(volume_id, disks)
-    if disk.gibibytes < (min_size or 1):
-        cause = f"volume {volume_id} is {disk.device}, which shows {disk.gibibytes} GiB and not {min_size or 1}"
-        return Failure(Code.DISK_TOO_SMALL, cause, volume_id=volume_id)
-    if stable_path(disk, volume_id) is None:
-        cause = f"volume {volume_id} is {disk.device}, but has no link in /dev/disk/by-id"
-        return Failure(Code.NO_STABLE_PATH, cause, volume_id=volume_id)
+        return None if request.missing_ok else not_found(request, disks)
+    if disk.gibibytes < (min_size := request.min_size or 1):
+        cause = f"{request} is {disk.device}, which shows {disk.gibibytes} GiB and not {min_size}"
+        return request.failure(Code.DISK_TOO_SMALL, cause)
+    if stable_path(disk, request.id) is None:
+        return request.failure(Code.NO_STABLE_PATH, f"{request} is {disk.device}, but has no link in /dev/disk/by-id")
     return None
+
+
+def wait_for_link(request: Request, path: str, timeout: float) -> None:
+    """udev makes the links of partitions after that of their disk."""
+    deadline = time.monotonic() + timeout
+    while not Path(path).exists():
+        if time.monotonic() >= deadline:
+            raise request.failure(Code.NO_STABLE_PATH, f"{request} has no link {path}")
+        time.sleep(_POLL_SECONDS)
 
 
 def _nudge(code: Code, disk: Disk | None, root: Path) -> None:

@@ -12,21 +12,47 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .._errors import Code, Failure
+from .request import Request
 
 GIB = 2**30
+WHOLE_DISK = 0  # in place of a partition's number
 _SECTOR = 512  # sysfs counts in these, whatever the disk's own sector size
 _VIRTIO_SERIAL_LENGTH = 20
 _VPD_HEADER_LENGTH = 4
 
 
 @dataclass(frozen=True)
+class Partition:
+    number: int
+    name: str
+    start: int
+    size: int
+
+    @property
+    def end(self) -> int:
+        return self.start + self.size
+
+
+@dataclass(frozen=True)
 class Disk:
+    """A whole disk as the kernel has it. Sizes are in bytes."""
+
     name: str
     size: int
     serial: str = ""
     wwid: str = ""
     links: tuple[str, ...] = ()
     is_readonly: bool = False
+    partitions: tuple[Partition, ...] = ()
+    sector_size: int = _SECTOR
+
+    @property
+    def names(self) -> dict[int, str]:
+        """The kernel's names for the disk and its partitions, by the partition's number."""
+        return {WHOLE_DISK: self.name} | {partition.number: partition.name for partition in self.partitions}
+
+    def number_of(self, name: str) -> int | None:
+        return next((number for number, own in self.names.items() if own == name), None)
 
     @property
     def device(self) -> str:
@@ -53,9 +79,20 @@ def read_disks(root: Path = Path("/")) -> list[Disk]:
             wwid=_attribute(block / "device/wwid") or _attribute(block / "wwid"),
             links=tuple(links[block.name]),
             is_readonly=_attribute(block / "ro") == "1",
+            partitions=_partitions(block),
+            sector_size=int(_attribute(block / "queue/logical_block_size") or _SECTOR),
         )
         for block in sorted(device.parent for device in root.glob("sys/block/*/device"))
     ]
+
+
+def _partitions(block: Path) -> tuple[Partition, ...]:
+    found = []
+    for part in sorted(marker.parent for marker in block.glob(f"{block.name}*/partition")):
+        number, start, size = (int(_attribute(part / name) or 0) for name in ("partition", "start", "size"))
+        if number:
+            found.append(Partition(number, part.name, start * _SECTOR, size * _SECTOR))
+    return tuple(found)
 
 
 def _attribute(path: Path, skip: int = 0) -> str:
@@ -78,17 +115,23 @@ def _is_volume(disk: Disk, volume_id: str) -> bool:
     return any(names_volume(identity, volume_id) for identity in identities)
 
 
-def disk_of(volume_id: str, disks: Sequence[Disk]) -> Disk | None:
-    matches = [disk for disk in disks if _is_volume(disk, volume_id)]
+def partition_named(path: str, volume_id: str) -> int | None:
+    """The partition of this volume that a by-id path stands for, or None if the path is another disk's."""
+    disk_path, number = re.findall(r"(?s)^(.*?)(?:-part(\d+))?$", path)[0]
+    is_own = path.startswith("/dev/disk/by-id/") and names_volume(disk_path, volume_id)
+    return int(number or WHOLE_DISK) if is_own else None
+
+
+def disk_of(request: Request, disks: Sequence[Disk]) -> Disk | None:
+    matches = [disk for disk in disks if _is_volume(disk, request.id)]
     if len(matches) > 1:
-        cause = f"volume {volume_id} matches more than one disk, {_describe(matches)}"
-        raise Failure(Code.AMBIGUOUS_DISK, cause, volume_id=volume_id)
+        raise request.failure(Code.AMBIGUOUS_DISK, f"{request} matches more than one disk, {_describe(matches)}")
     return matches[0] if matches else None
 
 
-def not_found(volume_id: str, disks: Sequence[Disk]) -> Failure:
-    cause = f"no disk on this host is volume {volume_id}, among {_describe(disks)}"
-    return Failure(Code.DISK_NOT_FOUND, cause, volume_id=volume_id)
+def not_found(request: Request, disks: Sequence[Disk]) -> Failure:
+    volume = f"{request} ({request.id})" if request.name else request  # the id is what the serials would show
+    return request.failure(Code.DISK_NOT_FOUND, f"no disk on this host is {volume}, among {_describe(disks)}")
 
 
 def stable_path(disk: Disk, volume_id: str) -> str | None:

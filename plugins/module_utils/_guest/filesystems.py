@@ -1,48 +1,45 @@
 # Copyright (c) The stowage.openstack maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Probing, making and growing filesystems."""
+"""Making, mounting, measuring and growing filesystems."""
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
 
 from ansible.module_utils.basic import AnsibleModule
 
 from .._errors import Code, Failure
 from .system import run_program
+from .wish import FILESYSTEMS, SWAP
 
-_EDGE = 2**20
-
-
-@dataclass(frozen=True)
-class Content:
-    signatures: tuple[str, ...] = ()
-    has_zeroed_edges: bool = True
+MOUNTABLE = (*FILESYSTEMS, "ext3", "ext2")  # the older two are never made, but the tools of ext4 serve them
 
 
-def probe(module: AnsibleModule, path: str) -> Content:
-    """Read the disk itself, not udev's memory of it. A disk that can't be read is an error, never blank."""
-    try:
-        with Path(path).open("rb") as disk:
-            # The kernel may still cache what the disk held before another server wrote to it.
-            os.posix_fadvise(disk.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
-            edges = disk.read(_EDGE)
-            disk.seek(-_EDGE, os.SEEK_END)
-            edges += disk.read(_EDGE)
-        # Unlike blkid, wipefs lists every signature, and its exit status tells "nothing" from "failed".
-        signatures = run_program(module, "wipefs", "--no-act", "--noheadings", "--output", "TYPE", path).split()
-    except (OSError, Failure) as error:
-        raise Failure(Code.PROBE_FAILED, f"{path} can't be read, so it stays as it is: {error}") from error
-    return Content(tuple(sorted(set(signatures))), edges == bytes(2 * _EDGE))
+def maker_of(fstype: str) -> str:
+    return "mkswap" if fstype == SWAP else f"mkfs.{fstype}"
+
+
+def grower_of(fstype: str) -> str:
+    return {SWAP: "mkswap", "xfs": "xfs_growfs"}.get(fstype, "resize2fs")
 
 
 def make(module: AnsibleModule, path: str, fstype: str, options: Sequence[str]) -> None:
-    run_program(module, f"mkfs.{fstype}", "-q", *options, path)
+    run_program(module, maker_of(fstype), *options, path)
+
+
+def mount(module: AnsibleModule, path: str, mount_point: str, fstype: str, options: Sequence[str]) -> None:
+    # nofail would make mount itself succeed without the disk.
+    given = [option for option in options if option != "nofail"]
+    if fstype == "xfs":
+        given.append("nouuid")
+    run_program(module, "mount", "-t", fstype, "-o", ",".join(given) or "defaults", path, mount_point)
+
+
+def remount(module: AnsibleModule, path: str, mount_point: str, options: Sequence[str]) -> None:
+    """Given both the device and the directory, mount adds no options from fstab."""
+    run_program(module, "mount", "-o", ",".join(["remount", *options]), path, mount_point)
 
 
 def size(module: AnsibleModule, path: str, mount_point: str, fstype: str) -> int:

@@ -3,43 +3,52 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Freezing filesystems in a way that always ends in a thaw.
 
-A freeze is a ticket file that lists its mount points. Whoever finds the ticket, under the lock, thaws them and removes
-it: the controller's next task, or a guard process on this host once the time is up.
+Each filesystem of a freeze has a ticket file, which names its mount point once it may be frozen. Whoever finds the
+ticket, under its lock, thaws the filesystem and removes the ticket: the controller's next task, or a guard process on
+this host once the time is up. No lock is shared, so a filesystem that stalls holds up the thaw of no other.
 """
 
 from __future__ import annotations
 
 import errno
 import fcntl
-import json
 import os
 import signal
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 from uuid import uuid4
 
 from .._errors import Code, Failure
 from .disks import disk_of, not_found, read_disks
-from .mounts import Mount, is_within, mount_at, read_mounts
-from .system import RUNTIME_DIRECTORY, locked
-from .usage import layers_on, with_partitions
+from .mounts import Mount, is_within, mount_at
+from .request import Request
+from .system import RUNTIME_DIRECTORY
+from .usage import is_running, layers_on, with_partitions
 
+TASK, TIMEOUT, AGENT, OTHER = "task", "timeout", "agent", "other"
 _FIFREEZE, _FITHAW = 0xC0045877, 0xC0045878
 # Logging in and running a module writes to these, so the thaw would wait for itself.
 _NEEDED_TO_THAW = ("/", "/tmp", "/var/log", "/var/lib/sudo")
 
 
-def mount_points_of(volume_ids: Collection[str], working_directories: Collection[str]) -> list[str]:
+def devices_of(requests: Sequence[Request]) -> dict[Request, set[str]]:
+    """Each volume's disk, its partitions, and what is built on those."""
     disks = read_disks()
-    devices: set[str] = set()
-    for volume_id in volume_ids:
-        disk = disk_of(volume_id, disks)
+    devices = {}
+    for request in requests:
+        disk = disk_of(request, disks)
         if disk is None:
-            raise not_found(volume_id, disks)
-        devices.update(with_partitions(disk.name), layers_on(disk.name))
-    needed = [os.path.realpath(path) for path in (*_NEEDED_TO_THAW, *working_directories)]
-    return choose_mount_points(devices, read_mounts(), needed)
+            raise not_found(request, disks)
+        devices[request] = {*with_partitions(disk.name), *layers_on(disk.name)}
+    return devices
+
+
+def paths_needed_to_thaw(working_directories: Collection[str]) -> list[str]:
+    return [os.path.realpath(path) for path in (*_NEEDED_TO_THAW, *working_directories)]
 
 
 def choose_mount_points(devices: Collection[str], mounts: Sequence[Mount], needed: Collection[str]) -> list[str]:
@@ -60,43 +69,78 @@ def choose_mount_points(devices: Collection[str], mounts: Sequence[Mount], neede
 def freeze(mount_points: Sequence[str], timeout: int) -> str:
     """Freeze all or none, for at most `timeout` seconds. Returns the token that `thaw` takes."""
     os.sync()  # the slow part, done while writers can still go on
-    token = uuid4().hex
-    _start_guard(token, timeout)
-    with locked("freeze"):
-        frozen: list[str] = []
-        try:
-            for mount_point in mount_points:
-                # The ticket goes first: were this process killed here, the guard would know what to thaw.
-                _write_ticket(token, [*frozen, mount_point])
-                _control(mount_point, _FIFREEZE)
-                frozen.append(mount_point)
-        except OSError as error:
-            _thaw_each(frozen)
-            _ticket(token).unlink(missing_ok=True)
-            reason = "something else has frozen it" if error.errno == errno.EBUSY else error.strerror
-            raise Failure(Code.CANNOT_FREEZE, f"{mount_points[len(frozen)]} can't be frozen: {reason}") from error
+    token, count = uuid4().hex, len(mount_points)
+    tickets = [RUNTIME_DIRECTORY / f"freeze-{token}-{place}-of-{count}" for place in range(count)]
+    RUNTIME_DIRECTORY.mkdir(mode=0o700, exist_ok=True)
+    for ticket in tickets:
+        ticket.touch()
+    deadline = time.monotonic() + timeout
+    try:
+        _start_guard(tickets, deadline)
+        for mount_point, ticket in zip(mount_points, tickets):
+            if not _freeze_one(mount_point, ticket) or time.monotonic() >= deadline:
+                cause = f"the {timeout} s of the freeze ran out while {mount_point} was being flushed"
+                raise Failure(Code.CANNOT_FREEZE, cause, "look for a slow disk, or allow more time")
+    except (Failure, OSError):
+        _thaw_all(tickets)
+        raise
     return token
 
 
-def thaw(token: str) -> bool:
-    """Returns whether every filesystem had stayed frozen until now."""
-    with locked("freeze"):
-        ticket = _ticket(token)
-        if not ticket.exists():
+def thaw(token: str) -> str:
+    """Returns what ended the freeze: this task, the timeout, QEMU's guest agent, or some other program."""
+    tickets = list(RUNTIME_DIRECTORY.glob(f"freeze-{token}-*"))
+    endings = _thaw_all(tickets) if tickets else set()
+    if not tickets or TIMEOUT in endings or not tickets[0].name.endswith(f"-of-{len(tickets)}"):
+        return TIMEOUT
+    if OTHER in endings:
+        return AGENT if is_running("qemu-ga") else OTHER
+    return TASK
+
+
+@contextmanager
+def _held(ticket: Path) -> Iterator[BinaryIO | None]:
+    """The open ticket under its lock, or None if it has been used."""
+    try:
+        file = ticket.open("r+b", buffering=0)
+    except FileNotFoundError:
+        yield None
+        return
+    with file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield file if ticket.exists() else None
+
+
+def _freeze_one(mount_point: str, ticket: Path) -> bool:
+    with _held(ticket) as file:
+        if file is None:
             return False
-        has_held = _thaw_each(json.loads(ticket.read_text()))
-        ticket.unlink()
-        return has_held
+        file.write(os.fsencode(mount_point))  # first: were this process killed, the guard would know what to thaw
+        try:
+            _control(mount_point, _FIFREEZE)
+        except OSError as error:
+            ticket.unlink()
+            reason = "something else has frozen it" if error.errno == errno.EBUSY else error.strerror
+            raise Failure(Code.CANNOT_FREEZE, f"{mount_point} can't be frozen: {reason}") from error
+        return True
 
 
-def _ticket(token: str) -> Path:
-    return RUNTIME_DIRECTORY / f"freeze-{token}.json"
+def _thaw_all(tickets: Sequence[Path]) -> set[str]:
+    with ThreadPoolExecutor(len(tickets)) as pool:
+        return set(pool.map(_thaw_one, tickets))
 
 
-def _write_ticket(token: str, mount_points: Sequence[str]) -> None:
-    draft = _ticket(token).with_suffix(".new")
-    draft.write_text(json.dumps(mount_points))
-    draft.replace(_ticket(token))
+def _thaw_one(ticket: Path) -> str:
+    with _held(ticket) as file:
+        if file is None:
+            return TIMEOUT
+        try:
+            _control(os.fsdecode(file.read()), _FITHAW)
+        except OSError:  # something else thawed it, or the ticket is still empty
+            return OTHER
+        finally:
+            ticket.unlink()
+        return TASK
 
 
 def _control(mount_point: str, request: int) -> None:
@@ -107,20 +151,8 @@ def _control(mount_point: str, request: int) -> None:
         os.close(directory)
 
 
-def _thaw_each(mount_points: Sequence[str]) -> bool:
-    all_were_frozen = True
-    for mount_point in reversed(mount_points):
-        try:
-            _control(mount_point, _FITHAW)
-        except OSError:
-            all_were_frozen = False
-    return all_were_frozen
-
-
-def _start_guard(token: str, timeout: int) -> None:
+def _start_guard(tickets: Sequence[Path], deadline: float) -> None:
     """Returns once the guard is out of reach of whatever ends this login."""
-    with locked("freeze"):
-        _write_ticket(token, [])
     if child := os.fork():
         if os.waitpid(child, 0)[1] != 0:
             raise Failure(Code.CANNOT_FREEZE, "the process that guarantees a thaw didn't start, so nothing was frozen")
@@ -135,13 +167,13 @@ def _start_guard(token: str, timeout: int) -> None:
         endings = {signal.SIGTERM, signal.SIGHUP, signal.SIGINT}
         signal.pthread_sigmask(signal.SIG_BLOCK, endings)
         if os.fork() == 0:
-            _guard(token, time.monotonic() + timeout, endings)
+            _guard(tickets, deadline, endings)
         status = 0
     finally:
         os._exit(status)
 
 
-def _guard(token: str, deadline: float, endings: Collection[int]) -> None:
-    while _ticket(token).exists():
+def _guard(tickets: Sequence[Path], deadline: float, endings: Collection[int]) -> None:
+    while any(ticket.exists() for ticket in tickets):
         if signal.sigtimedwait(endings, 0.2) or time.monotonic() >= deadline:
-            thaw(token)
+            _thaw_all(tickets)

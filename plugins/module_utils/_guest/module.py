@@ -26,9 +26,13 @@ def run_and_exit(module: AnsibleModule, goal: str, job: Callable[[Outcome], dict
     except (Failure, OSError) as error:
         failure = error if isinstance(error, Failure) else Failure(Code.OS_ERROR, f"the host refused: {error}")
         entry: dict[str, Any] = failure.entry(goal) | {"volume_id": failure.volume_id or None}
-        module.fail_json(msg=entry["msg"], failures=[entry], changed=outcome.changed, actions=outcome.actions)
-    for warning in outcome.warnings:
+        result = {"msg": entry["msg"], "failures": [entry], "actions": outcome.actions}
+    for warning in dict.fromkeys(outcome.warnings):
         module.warn(warning)
+    if outcome.backup_file:
+        result["backup_file"] = outcome.backup_file
+    if "failures" in result:
+        module.fail_json(changed=outcome.changed, **result)
     if outcome.changed and module._diff:
         result["diff"] = outcome.diff()
     module.exit_json(changed=outcome.changed, **result)

@@ -1,177 +1,225 @@
 # Copyright (c) The stowage.openstack maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Taking volumes' disks to mounted filesystems of their full size."""
+"""Taking volumes' disks to mounted filesystems, or swap areas, of their full size."""
 
 from __future__ import annotations
 
-import grp
 import os
-import pwd
-import stat
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ansible.module_utils.basic import AnsibleModule
-
 from .._errors import Code, Failure
-from .._options import refuse_repeats
-from . import filesystems, fstab
-from .discovery import describe_device, wait_for_disks
-from .disks import GIB, Disk, disk_of, read_disks
-from .mount_plan import HostObservation, MountPlan, plan_mount
+from . import filesystems, fstab, growing, mount_options, seal, swap, tags, top_directory
+from .discovery import describe_device, wait_for_link
+from .disks import disk_of
+from .host import read_host, wake_automounts
+from .line_plan import clashing_lines
+from .mount_checks import check, directories_of, holds_files, may_write, observe, read_only_obstacle, resolved
+from .mount_plan import MountPlan, plan_mount, refusal
 from .mounts import is_within, mount_at, read_mounts
 from .outcome import Outcome
-from .system import find_program, run_program
-from .wish import MountWish
-
-# Both filesystems leave a short tail of the disk unused, and volumes grow by whole GiB.
-_SLACK = GIB // 4
-_UNCHANGED = -1  # as chown takes it
-NEW_VOLUME = "(new)"  # in check mode, the id of a volume that is yet to be made
-
-
-@dataclass(frozen=True)
-class Request:
-    volume_id: str
-    wish: MountWish
-    min_size: int | None = None
-
-
-def check(requests: Sequence[Request], outcome: Outcome) -> list[MountPlan]:
-    """Refuse whatever can be seen to be wrong before anything is written, with or without the disks."""
-    requests = [_resolved(request) for request in requests]
-    paths = [request.wish.path for request in requests]
-    refuse_repeats(f"the mount {path}" for path in paths)
-    disks, mounts = read_disks(), read_mounts()
-    unmounted = [path for path in paths if not mount_at(path, mounts)]
-    plans = []
-    for request in requests:
-        seen = _observe(outcome.module, request, disk_of(request.volume_id, disks))
-        if any(path != request.wish.path and is_within(request.wish.path, path) for path in unmounted):
-            seen = replace(seen, holds_files=False)  # what counts is in the parent's filesystem, not yet in sight
-        plan = plan_mount(request.volume_id, request.wish, seen)
-        try:
-            _owner_ids(request.wish)
-            if plan.mount and (plan.format or plan.entry.fstype == "xfs"):
-                find_program(outcome.module, f"mkfs.{plan.entry.fstype}")
-        except Failure as failure:
-            outcome.refuse(failure)
-        plans.append(plan)
-    return plans
+from .request import Request
+from .system import run_program
 
 
 def mount_all(requests: Sequence[Request], timeout: int, outcome: Outcome) -> list[dict[str, Any]]:
-    if not outcome.check_mode:
-        wait_for_disks({request.volume_id: request.min_size for request in requests}, timeout)
-    plans = dict(zip(requests, check(requests, outcome)))
-    disks = read_disks()
-    devices = {}
+    """Returns the module's `devices`."""
+    module, paths = outcome.module, directories_of(requests)
+    wake_automounts(paths)
+    host = read_host(module)
+    wanted = [request for request in requests if request.wish.path]
+    wanted = [request for request in wanted if not request.missing_ok or disk_of(request, host.disks)]
+    plans = dict(zip(wanted, check(wanted, host, outcome)))
     with outcome.editing_fstab():
-        for request in sorted(requests, key=lambda request: _resolved(request).wish.path):  # parents sort first
-            disk = disk_of(request.volume_id, disks)
-            plan = plans[request]
-            if disk is None:
-                outcome.warnings.append(f"The disk for {plan.entry.target} isn't attached yet, so it wasn't probed.")
-            elif plan.mount and not outcome.check_mode:  # again, now that its parents are mounted
-                placed = _resolved(request)
-                plan = plan_mount(placed.volume_id, placed.wish, _observe(outcome.module, placed, disk))
-            _apply(request.wish, plan, outcome)
-            if disk and not (plan.mount and outcome.check_mode):
-                _grow(request, disk, plan.entry, outcome)
-                _set_permissions(request.wish, plan.entry.target, outcome)
-            devices[request] = describe_device(None if request.volume_id == NEW_VOLUME else request.volume_id, disk)
-            devices[request] |= {"mount": plan.entry.target, "fstype": plan.entry.fstype}
-    return [devices[request] for request in requests]
+        for given in sorted(wanted, key=lambda request: resolved(request).wish.path):  # parents sort first
+            request = resolved(given)
+            if outcome.changed and not outcome.check_mode and _has_steps(plans[given]):
+                # Plan again, now that its parents are mounted.
+                plans[given] = plan_mount(request, observe(module, request, read_host(module), paths))
+            try:
+                _apply(request, plans[given], timeout, outcome)
+            except Failure as failure:
+                raise request.failure(failure.code, failure.cause, failure.cure) from failure
+        if not outcome.check_mode:
+            _restore_bind_mounts(directories_of([request for request in wanted if plans[request].mount]), outcome)
+
+    devices = []
+    for request in requests:
+        disk, plan = disk_of(request, host.disks), plans.get(request)
+        if disk and not plan:
+            outcome.warnings += [
+                f"{fstab.PATH} has {line}, which fits {request} and another disk alike. The next boot may take either."
+                for line in clashing_lines(disk, host)
+                if line.directory not in paths
+            ]
+        mount = next(iter(directories_of([request])), None) if plan else None
+        use = {
+            "mount": mount,
+            "fstype": plan and plan.place.fstype,
+            "partition": (plan and plan.place.partition) or None,
+        }
+        devices.append(describe_device(request.known_id, disk) | use)
+    return devices
 
 
-def _resolved(request: Request) -> Request:
-    return replace(request, wish=replace(request.wish, path=os.path.realpath(request.wish.path)))
+def _has_steps(plan: MountPlan) -> bool:
+    return bool(plan.mount or plan.new_line or plan.edits or plan.obsolete)
 
 
-def _observe(module: AnsibleModule, request: Request, disk: Disk | None) -> HostObservation:
-    mounts = tuple(read_mounts())
-    entries = tuple(fstab.entries(fstab.read()))
-    by_id = [entry.source for entry in entries if entry.source.startswith("/dev/disk/by-id/")]
-    missing = frozenset(source for source in by_id if not Path(source).exists())
-    seen = HostObservation(disk, mounts=mounts, fstab=entries, missing_sources=missing)
-    if mount_at(request.wish.path, mounts):
-        return seen
-    content = filesystems.probe(module, disk.device) if disk else filesystems.Content()
-    return replace(seen, content=content, holds_files=holds_files(Path(request.wish.path)))
+def _apply(request: Request, plan: MountPlan, timeout: int, outcome: Outcome) -> None:
+    wish, disk = request.wish, plan.place.disk
+    if disk is None:
+        outcome.warnings.append(f"The disk of {request} isn't attached yet, so it wasn't probed.")
+    elif _has_steps(plan) and not outcome.check_mode:
+        wait_for_link(request, plan.place.source, timeout)
+    _prepare(request, plan, outcome)
+    if plan.mount:
+        action = f"turned on {request.label} as swap" if wish.is_swap else f"mounted {request.label} on {wish.path}"
+        outcome.do(action, lambda: _mount(request, plan, outcome))
+    is_live = not (plan.mount and outcome.check_mode)
+    has_directory = not (wish.is_swap or wish.is_root)
+    if is_live and has_directory and plan.remount:
+        _remount(request, plan, outcome)
+    # Only now, so that fstab gets nothing that hasn't been seen to work.
+    _write_lines(request, plan, outcome)
+    if plan.later:
+        changed = ", ".join(plan.later)
+        outcome.warnings.append(f"For {request}, the change of {changed} applies from its next mount or the next boot.")
+    if is_live and has_directory:
+        _settle_seal(request, outcome)
+        if not (plan.remount and outcome.check_mode):  # or else _remount has counted these changes
+            _set_top_directory(request, plan, outcome)
+    if is_live and disk and wish.grow_filesystem:
+        growing.grow(request, plan, disk, outcome)
 
 
-def holds_files(path: Path) -> bool:
-    """Empty directories don't count: earlier mounts leave them behind."""
-    if path.is_dir() and not path.is_symlink():
-        return any(holds_files(child) for child in path.iterdir())
-    return os.path.lexists(path)
-
-
-def _apply(wish: MountWish, plan: MountPlan, outcome: Outcome) -> None:
-    entry, module = plan.entry, outcome.module
+def _prepare(request: Request, plan: MountPlan, outcome: Outcome) -> None:
+    module, source, fstype = outcome.module, plan.place.source, plan.place.fstype
     if plan.format:
         outcome.do(
-            f"format {entry.source} as {entry.fstype}",
-            lambda: filesystems.make(module, entry.source, entry.fstype, wish.mkfs_options),
+            f"formatted {request.label} as {fstype}",
+            lambda: filesystems.make(module, source, fstype, request.wish.mkfs_options),
         )
-    if plan.obsolete:
-        outcome.set_fstab(fstab.without(outcome.fstab, plan.obsolete))
-        outcome.do(f"forget the disk that was on {entry.target}", lambda: fstab.tell_systemd(module))
-    if plan.mount:
-        outcome.do(f"mount {entry.source} on {entry.target}", lambda: _mount(module, entry))
-    if plan.remount:
-        command = ["mount", "-o", f"remount,{entry.options}", entry.source, entry.target]
-        outcome.do(f"remount {entry.target}", lambda: run_program(module, *command))
-    # Last, so that fstab only ever gets what has been seen to work.
-    outcome.set_fstab(fstab.with_entry(outcome.fstab, entry))
+    if plan.renew:
+        outcome.do(
+            f"gave {request.label} a new {' and '.join(plan.renew).replace('LABEL', 'label')}",
+            lambda: tags.renew(module, source, fstype, plan.renew, request.id),
+        )
+    for line in plan.obsolete:
+        outcome.take_out(line)
+        outcome.do(f"forgot the disk that was on {line.directory}", lambda: fstab.tell_systemd(module))
+    if plan.mount and plan.edits:
+        # First, because systemd undoes a mount whose line names a device that is missing.
+        _edit_lines(plan, outcome)
+        if not outcome.check_mode:
+            fstab.tell_systemd(module)
 
 
-def _mount(module: AnsibleModule, entry: fstab.Entry) -> None:
-    Path(entry.target).mkdir(parents=True, exist_ok=True)
-    # nofail would make mount itself succeed without the disk.
-    options = ",".join(option for option in entry.options.split(",") if option != "nofail")
-    run_program(module, "mount", "-t", entry.fstype, "-o", options, entry.source, entry.target)
-
-
-def _grow(request: Request, disk: Disk, entry: fstab.Entry, outcome: Outcome) -> None:
-    mount = mount_at(entry.target, read_mounts())
-    if mount is None or mount.device != disk.name:
-        cause = f"something on this host unmounted {entry.target} at once"
-        raise Failure(Code.MOUNT_VANISHED, cause, volume_id=request.volume_id)
-    filesystem = (outcome.module, entry.source, entry.target, entry.fstype)
-    room = max(disk.size, (request.min_size or 0) * GIB)  # in check mode the disk is yet to grow
-    if not mount.is_readonly and filesystems.size(*filesystem) + _SLACK < room:
-        outcome.do(f"grow {entry.target}", lambda: filesystems.grow(*filesystem))
-
-
-def _set_permissions(wish: MountWish, target: str, outcome: Outcome) -> None:
-    path = Path(target)
-    found = path.stat()
+def _mount(request: Request, plan: MountPlan, outcome: Outcome) -> None:
+    wish, place = request.wish, plan.place
+    if wish.is_swap:
+        swap.turn_on(outcome.module, place.device, plan.options)
+        return
+    Path(wish.path).mkdir(parents=True, exist_ok=True)
+    is_newly_sealed = wish.seal_mount_point and _needs_seal(wish.path, outcome)
+    if is_newly_sealed:
+        seal.seal(wish.path)
     try:
-        user, group = _owner_ids(wish)
-    except Failure:  # only check mode gets this far
-        outcome.actions.append(f"set the owner of {target}")
-    else:
-        if user not in (_UNCHANGED, found.st_uid) or group not in (_UNCHANGED, found.st_gid):
-            outcome.do(f"set the owner of {target}", lambda: os.chown(path, user, group))
-    mode = wish.mode
-    if mode is not None and mode != stat.S_IMODE(found.st_mode):
-        outcome.do(f"set the mode of {target} to {mode:04o}", lambda: path.chmod(mode))
+        filesystems.mount(outcome.module, place.source, wish.path, place.fstype, plan.options)
+    except Failure:
+        if is_newly_sealed:
+            seal.unseal(wish.path)
+        raise
+    mount = mount_at(wish.path, read_mounts())
+    if mount is None or mount.device != place.device:
+        raise Failure(Code.MOUNT_VANISHED, f"something on this host unmounted {wish.path} at once")
 
 
-def _owner_ids(wish: MountWish) -> tuple[int, int]:
-    def number(name: str | None, kind: str, look_up: Callable[[str], int]) -> int:
-        if name is None:
-            return _UNCHANGED
-        try:
-            return int(name) if name.isdecimal() else look_up(name)
-        except KeyError:
-            raise Failure(Code.UNKNOWN_OWNER, f"this host has no {kind} {name} to own {wish.path}") from None
+def _remount(request: Request, plan: MountPlan, outcome: Outcome) -> None:
+    if plan.is_readonly or outcome.check_mode:  # the owner is set while that is still possible
+        _set_top_directory(request, plan, outcome)
+    remount = partial(filesystems.remount, outcome.module, plan.place.source, request.wish.path, plan.remount)
+    outcome.do(f"remounted {request.label}", remount)
 
-    return (
-        number(wish.owner, "user", lambda name: pwd.getpwnam(name).pw_uid),
-        number(wish.group, "group", lambda name: grp.getgrnam(name).gr_gid),
-    )
+
+def _write_lines(request: Request, plan: MountPlan, outcome: Outcome) -> None:
+    _edit_lines(plan, outcome)
+    if plan.new_line:
+        outcome.set_fstab(fstab.added(outcome.fstab, plan.new_line, request.wish.path))
+    if plan.edits:
+        outcome.actions.append(f"updated the line of {request.label} in {fstab.PATH}")
+    elif plan.new_line and not plan.mount:
+        outcome.actions.append(f"added {request.label} to {fstab.PATH}")
+
+
+def _edit_lines(plan: MountPlan, outcome: Outcome) -> None:
+    for line, text in plan.edits.items():
+        outcome.set_fstab(fstab.replaced(outcome.fstab, line, text))
+
+
+def _needs_seal(path: str, outcome: Outcome) -> bool:
+    try:
+        return seal.takes_writes(path)
+    except OSError as error:
+        outcome.warnings.append(
+            f"The directory under {path} can't be sealed ({error.strerror}), so it takes writes while its volume is "
+            "absent. Set `seal_mount_point: false` to accept that."
+        )
+        return False
+
+
+def _settle_seal(request: Request, outcome: Outcome) -> None:
+    path = request.wish.path
+    if not request.wish.seal_mount_point:
+        if seal.is_sealed(path):
+            outcome.do(f"unsealed the directory under {path}", lambda: seal.unseal(path))
+    elif not request.wish.leave_as_found and _needs_seal(path, outcome):
+        outcome.do(f"sealed the directory under {path}", lambda: seal.seal(path))
+
+
+def _set_top_directory(request: Request, plan: MountPlan, outcome: Outcome) -> None:
+    changes = top_directory.permission_changes(request.wish)
+    if may_write(request, plan):
+        changes = top_directory.label_changes(outcome.module, request.wish.path) | changes
+    elif changes:
+        raise refusal(request, read_only_obstacle())
+    if changes:
+        with _writable(request, plan, outcome):
+            for action, change in changes.items():
+                outcome.do(action, change)
+
+
+@contextmanager
+def _writable(request: Request, plan: MountPlan, outcome: Outcome) -> Iterator[None]:
+    mount = mount_at(request.wish.path, read_mounts())
+    if mount is None or not mount.is_readonly or outcome.check_mode:
+        yield
+        return
+    remount = partial(filesystems.remount, outcome.module, plan.place.source, mount.target)
+    remount(mount_options.overlaid(mount.live_flags, ["rw"]))
+    try:
+        yield
+    finally:
+        remount(mount.live_flags)
+
+
+def _restore_bind_mounts(mounted: Sequence[str], outcome: Outcome) -> None:
+    """Those that a release of these directories commented out. Services would find their own directories empty."""
+    for line in fstab.lines(outcome.fstab, os.path.realpath):
+        if not (line.is_disabled and line.is_bind and any(is_within(line.source, path) for path in mounted)):
+            continue
+        active = [other.directory for other in fstab.lines(outcome.fstab, os.path.realpath) if not other.is_disabled]
+        if line.directory in active:
+            continue
+        target = Path(line.directory)
+        if not Path(line.source).exists() or not target.is_dir() or os.path.ismount(target) or holds_files(target):
+            reason = "its source is missing, or its directory isn't free"
+            outcome.warnings.append(f"The line for {line} in {fstab.PATH} stays a comment, because {reason}.")
+            continue
+        command = ("mount", "-o", ",".join(line.options), line.source, line.directory)
+        outcome.do(f"mounted {line} again", partial(run_program, outcome.module, *command))
+        outcome.set_fstab(fstab.replaced(outcome.fstab, line, line.text))

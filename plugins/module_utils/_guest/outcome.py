@@ -12,7 +12,9 @@ from dataclasses import dataclass, field
 from ansible.module_utils.basic import AnsibleModule
 
 from .._errors import Failure
-from . import fstab
+from . import fstab, own_line
+from .fstab import Line
+from .request import Request
 
 
 @dataclass
@@ -22,6 +24,7 @@ class Outcome:
     warnings: list[str] = field(default_factory=list)
     fstab_before: str = ""
     fstab: str = ""
+    backup_file: str | None = None
 
     @property
     def check_mode(self) -> bool:
@@ -36,10 +39,10 @@ class Outcome:
             change()
         self.actions.append(action)
 
-    def refuse(self, failure: Failure) -> None:
-        """In check mode it only warns, since an earlier task would have acted."""
-        if not self.check_mode:
-            raise failure
+    def refuse(self, request: Request, failure: Failure) -> None:
+        """In check mode it only warns, since an earlier task would have acted, unless the task is strict."""
+        if self.module.params["strict"] or not self.check_mode:
+            raise request.failure(failure.code, failure.cause, failure.cure)
         self.warnings.append(f"Unless an earlier task sees to it, {failure.cause}; {failure.cure}.")
 
     @contextmanager
@@ -53,8 +56,18 @@ class Outcome:
 
     def set_fstab(self, text: str) -> None:
         if text != self.fstab and not self.check_mode:
+            self.backup_file = self.backup_file or fstab.back_up()
             fstab.write(self.module, text)
         self.fstab = text
+
+    def take_out(self, line: Line) -> None:
+        """A person's line becomes a comment, since nothing else records what it said."""
+        if own_line.is_ours(line):
+            self.set_fstab(fstab.replaced(self.fstab, line, None))
+            return
+        self.set_fstab(fstab.replaced(self.fstab, line, fstab.DISABLED + line.text))
+        self.actions.append(f"commented out {line} in {fstab.PATH}")
+        self.warnings.append(f"The line for {line} in {fstab.PATH} was written by hand, and becomes a comment.")
 
     def diff(self) -> list[dict[str, str]]:
         """Only the lines that differ, since other lines of fstab can hold passwords."""

@@ -9,11 +9,13 @@ from functools import partial
 from typing import Any
 from uuid import UUID
 
-from .._option_types import FLAG, Option, choice, count, matching, option, size, text
+from .._option_types import FLAG, OFF, SETTING, Option, choice, count, many, matching, option, size, text
 from .._options import Spec, list_of, suboptions
 from .wish import MOUNT
 
 _MIN_SIZE = option("raw", partial(size, least=0))
+_DISK = {"min_size": _MIN_SIZE, "missing_ok": FLAG}
+_FACTS = {"has_source": FLAG, "is_encrypted": FLAG, "holds": many(SETTING)}
 _TOKEN = matching("[0-9a-f]*", "give what the task that froze the filesystems returned")
 
 
@@ -26,14 +28,16 @@ def _volume_id(value: Any) -> str:
 
 def _volumes(keys: Spec, **core: Any) -> Option:
     """In check mode, the id of a volume that is yet to be made may be null. The validator makes it blank."""
-    entry = suboptions({"id": option("str", _volume_id, blank="error"), **keys}, required_one_of=[["id"]])
+    keys = {"id": option("str", _volume_id, blank="error"), "name": SETTING, **keys}
+    entry = suboptions(keys, required_one_of=[["id"]])
     return list_of(entry, plain="id", inherits=True) | core
 
 
 VOLUME_MOUNT = suboptions(
     {
-        "volumes": _volumes({**MOUNT, "min_size": _MIN_SIZE, "missing_ok": FLAG}, required=True),
+        "volumes": _volumes({**MOUNT, **_DISK, **_FACTS}, required=True),
         "state": choice("mounted", "mountable", "released", default="mounted"),
+        "strict": OFF,
         "timeout": count(default=60),
     }
 )
@@ -47,5 +51,5 @@ VOLUME_FREEZE = suboptions(
     required_if=[["state", "frozen", ["volumes"]], ["state", "thawed", ["token"]]],
 )
 VOLUME_DEVICE_INFO = suboptions(
-    {"volumes": _volumes({"min_size": _MIN_SIZE}, required=True), "min_size": _MIN_SIZE, "timeout": count(default=60)}
+    {"volumes": _volumes(_DISK, required=True), "min_size": _MIN_SIZE, "timeout": count(default=60)}
 )

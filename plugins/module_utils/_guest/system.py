@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import fcntl
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -25,16 +25,19 @@ def find_program(module: AnsibleModule, name: str) -> str:
     return found
 
 
-def run_program(module: AnsibleModule, name: str, *arguments: str) -> str:
+def run_program(
+    module: AnsibleModule, name: str, *arguments: str, stdin: str | None = None, good_statuses: Collection[int] = (0,)
+) -> str:
     """Returns the output of a program that must succeed. Its arguments reach it as they are."""
     status, output, errors = module.run_command(
         [find_program(module, name), *arguments],
+        data=stdin,
         environ_update={"LC_ALL": "C"},
         errors="replace",
         expand_user_and_vars=False,
         handle_exceptions=False,
     )
-    if status != 0:
+    if status not in good_statuses:
         reason = " ".join((errors or output).split()).rstrip(".") or f"exit status {status}"
         raise Failure(Code.COMMAND_FAILED, f"`{' '.join([name, *arguments])}` failed: {reason}")
     return str(output)

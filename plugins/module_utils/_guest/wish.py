@@ -8,25 +8,32 @@ from __future__ import annotations
 import posixpath
 import re
 import shlex
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from .._option_types import FLAG, choice, flag, option, text
+from .._errors import invalid
+from .._option_types import FLAG, choice, count, flag, option, text
 from .._options import Options, Spec
+from .mount_options import split
 
 FILESYSTEMS = ("ext4", "xfs")
+SWAP = "swap"
+NO_DIRECTORY = "none"  # what fstab has in place of a directory for swap
 _LONGEST = 4096  # the kernel's limit for a path, and for a mount's options
 _LARGEST_ACCOUNT_ID = 2**32 - 2
 _FORMAT_RULES = ["blank", "no_signature", "never"]
 # Each would mount something other than the disk's filesystem, or make one where no check has been made.
-_FOREIGN_OPTIONS = frozenset({"bind", "rbind", "move", "remount", "x-systemd.automount", "x-systemd.makefs"})
+FOREIGN_OPTIONS = frozenset({"bind", "rbind", "move", "remount", "x-systemd.automount", "x-systemd.makefs"})
 
 
 def _mount_point(value: Any) -> str:
     path = text(value, _LONGEST)
+    if path.lower() in (SWAP, NO_DIRECTORY):
+        return NO_DIRECTORY
     normal = posixpath.normpath(f"/{path.lstrip('/')}")
-    if not path.startswith("/") or normal == "/":
-        raise ValueError("give an absolute path below /")
+    if not path.startswith("/") or (normal == "/" and path != "/"):
+        raise ValueError("give an absolute path")
     if not path.isprintable() or ".." in path.split("/") or normal.endswith(" "):
         raise ValueError("give a path with no .., no control character and no space at its end")
     return normal
@@ -34,9 +41,8 @@ def _mount_point(value: Any) -> str:
 
 def _mount_options(value: Any) -> list[str]:
     joined = text(",".join(map(str, value)) if isinstance(value, list) else value, _LONGEST)
-    # An SELinux context has commas inside its quotes.
-    options = [each.strip() for each in re.findall(r'(?:"[^"]*"|[^,])+', joined)]
-    if foreign := _FOREIGN_OPTIONS.intersection(options):
+    options = [each.strip() for each in split(joined)]
+    if foreign := FOREIGN_OPTIONS.intersection(options):
         raise ValueError(f"take out {min(foreign)}, which is not an option of the filesystem")
     if re.search(r"\s", "".join(options)):
         raise ValueError("separate the options with commas, and put no space inside one")
@@ -82,11 +88,15 @@ def _suits_a_directory(mode: int) -> bool:
 
 MOUNT: Spec = {
     "mount": option("str", _mount_point),
-    "fstype": choice(*FILESYSTEMS),
+    "fstype": choice(*FILESYSTEMS, SWAP),
+    "partition": count(1, 256),
     "mount_options": option("raw", _mount_options),
     "mkfs_options": option("raw", _mkfs_options),
     "format": option("str", _format_rule, choices=_FORMAT_RULES),
     "hide_existing": FLAG,
+    "leave_as_found": FLAG,
+    "seal_mount_point": FLAG,
+    "grow_filesystem": FLAG,
     "owner": option("str", _account),
     "group": option("str", _account),
     "mode": option("raw", _mode),
@@ -95,28 +105,47 @@ MOUNT: Spec = {
 
 @dataclass(frozen=True)
 class MountWish:
-    """None leaves the filesystem's type, owner, group or mode as it is."""
+    """None leaves a thing as it is. With no path, the volume stays raw."""
 
-    path: str
+    path: str = ""
     fstype: str | None = None
-    mount_options: tuple[str, ...] = ()
+    partition: int | None = None
+    mount_options: tuple[str, ...] | None = None
     mkfs_options: tuple[str, ...] = ()
-    format: str = "blank"
+    format: str | None = None
     hide_existing: bool = False
+    leave_as_found: bool = False
+    seal_mount_point: bool = True
+    grow_filesystem: bool = True
     owner: str | None = None
     group: str | None = None
     mode: int | None = None
 
+    @property
+    def is_swap(self) -> bool:
+        return self.path == NO_DIRECTORY
+
+    @property
+    def is_root(self) -> bool:
+        return self.path == "/"
+
+
+def is_wanted_in_guest(entry: Mapping[str, Any]) -> bool:
+    """Whether a tidied entry asks for more than a raw disk."""
+    return bool(entry.get("mount")) or entry.get("fstype") == SWAP
+
 
 def wish_from(entry: Options) -> MountWish:
-    return MountWish(
-        path=entry["mount"],
-        fstype=entry["fstype"],
-        mount_options=tuple(entry["mount_options"] or ()),
-        mkfs_options=tuple(entry["mkfs_options"] or ()),
-        format=entry["format"] or "blank",
-        hide_existing=bool(entry["hide_existing"]),
-        owner=entry["owner"],
-        group=entry["group"],
-        mode=None if entry["mode"] is None else int(entry["mode"], 8),
-    )
+    """Takes a tidied entry, and refuses keys that are at odds with each other."""
+    given = {key: entry[key] for key in MOUNT if entry.get(key) is not None}
+    is_swap = given.get("fstype") == SWAP
+    path = given.pop("mount", NO_DIRECTORY if is_swap else "")
+    if is_swap and path != NO_DIRECTORY:
+        raise invalid(f"swap can't be mounted on {path}", "leave out `mount`, or choose another `fstype`")
+    if path == NO_DIRECTORY and not is_swap:
+        raise invalid("`mount` names no directory", "give one, or set `fstype: swap`")
+    for key in given.keys() & {"mount_options", "mkfs_options"}:
+        given[key] = tuple(given[key])
+    if "mode" in given:
+        given["mode"] = int(given["mode"], 8)
+    return MountWish(path, **given)
