@@ -5,5 +5,7 @@
 - name: Create, attach, format, mount and grow a host's volumes
   hosts: "{{ [stowage_hosts | default('', true)] | flatten | join(',') | trim or 'all' }}"
   gather_facts: false
+  vars:
+    _common_is_whole_playbook: true
   roles:
     - stowage.openstack.provision

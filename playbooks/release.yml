@@ -5,5 +5,7 @@
 - name: Unmount and detach volumes
   hosts: "{{ [stowage_hosts | default('', true)] | flatten | join(',') | trim or 'all' }}"
   gather_facts: false
+  vars:
+    _common_is_whole_playbook: true
   roles:
     - stowage.openstack.release

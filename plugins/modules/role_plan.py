@@ -7,12 +7,12 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: role_plan
-short_description: Work out the arguments of this collection's roles' tasks
+short_description: Check the variables of this collection's roles, and word their output
 version_added: 0.1.0
 author: The stowage.openstack maintainers (!UNKNOWN)
 description:
   - For this collection's own roles. What it takes and returns may change in any release.
-  - It checks a host's variables, and decides what each role does with the results of its look-ups. It runs in the
+  - It checks a host's variables before a role starts, and words what the role prints at its end. It runs in the
     controller, and reaches neither the cloud nor the host.
 attributes:
   check_mode:
@@ -27,25 +27,17 @@ options:
     description: What to work out.
     type: str
     required: true
-    choices: [describe, provision, release, move, snapshot, detach, list_orphans]
+    choices: [describe, describe_all, summary, plan_report, detach, list_orphans]
   given:
     description: What the step works from. For V(describe), the role or playbook whose variables it reads.
     type: dict
-    required: true
 """
 
 EXAMPLES = r"""
-- name: See how the roles read an entry
+- name: Check an entry
   stowage.openstack.role_plan:
     step: describe
     given: {job: provision}
   vars:
     stowage_volumes: [{name: db1-data, size: 1, mount: /srv}]
-"""
-
-RETURN = r"""
-is_check:
-  description: Whether the task ran in check mode. The step's own results come beside it.
-  returned: success
-  type: bool
 """

@@ -35,7 +35,7 @@ load_login_plugins()
 gc.freeze()
 
 
-def _register_with_ansible(secrets: list[str]) -> None:
+def register_with_ansible(secrets: list[str]) -> None:
     """From 2.22 on, Ansible can also mask what it prints by itself, such as the playbook's line of a failed task."""
     with suppress(ImportError):
         register = import_module("ansible.module_utils.secrets").register_secrets
@@ -51,7 +51,7 @@ class CloudAction(ModuleAction):
     def _given(self, task_vars: Json) -> Json:
         defaults = Defaults(self._task, self._templar, task_vars.get("omit"), self.spec["options"])
         given = defaults.under_arguments(module=type(self).__module__.rpartition(".")[2])
-        _register_with_ansible(secrets_in(given))
+        register_with_ansible(secrets_in(given))
         return given
 
     def _perform(self, arguments: Json, options: Json, task_vars: Json) -> Json:
@@ -110,7 +110,7 @@ class CloudAction(ModuleAction):
         )
         hidden = {name: options[name] for name, each in arguments.items() if shown.get(name) != each}
         cloud = sealed({"cloud": None, "removed": removed} | hidden)
-        _register_with_ansible([cloud])  # Else the module sends it back as a new secret, and async stores that.
+        register_with_ansible([cloud])  # Else the module sends it back as a new secret, and async stores that.
         return {name: each for name, each in shown.items() if name not in hidden or "choices" not in spec[name]} | {
             "cloud": cloud
         }

@@ -15,6 +15,7 @@ from typing import Any
 from ..module_utils._cloud.options import CONNECTION
 from ..module_utils._errors import invalid
 from ..module_utils._options import Options, Spec
+from ._omit import without_omitted
 
 _NAMESAKES = (
     "volume",
@@ -40,15 +41,22 @@ class Defaults:
         if not self.task.module_defaults:
             return given
         given = self._over_ours(f"stowage.openstack.{module}", given)
-        peers: Collection[str]
-        names: Collection[str]
         if self.task._role and self.task._role.get_name().startswith("stowage.openstack."):
-            # All steps of a role must meet one cloud, and a `wait` or `state` for single tasks would derail them.
-            peers, names = _NAMESAKES, CONNECTION
-        elif module in _NAMESAKES:
-            peers, names = [module], self.options
-        else:
-            peers, names = ["server" if module == "server_boot" else "volume"], [*CONNECTION, "wait", "timeout"]
+            return self._over_peers(_NAMESAKES, CONNECTION, given)
+        if module in _NAMESAKES:
+            return self._over_peers([module], self.options, given)
+        peer = "server" if module == "server_boot" else "volume"
+        return self._over_peers([peer], [*CONNECTION, "wait", "timeout"], given)
+
+    def under_variables(self, given: dict[str, Any]) -> dict[str, Any]:
+        """For a role. All its steps must meet one cloud, and a `wait` or `state` for single tasks would derail them."""
+        if not self.task.module_defaults:
+            return given
+        action = "stowage.openstack.volume"
+        given = self._of(action, [*CONNECTION, "timeout", "concurrency"]) | given
+        return self._over_peers(_NAMESAKES, CONNECTION, self._over_ours(action, given))
+
+    def _over_peers(self, peers: Collection[str], names: Collection[str], given: dict[str, Any]) -> dict[str, Any]:
         names = {*names} - {*map(self._main_name, given)} | {"cloud", "auth"}
         choices = [self._over(self._of(f"openstack.cloud.{peer}", names), given) for peer in peers]
         first, *others = [choice for choice in choices if choice != given] or [given]
@@ -72,7 +80,7 @@ class Defaults:
             entry = entries.get(key) or {}
             entry = entry if isinstance(entry, Mapping) else self.templar.template(entry)
             wanted = {self._main_name(name): value for name, value in entry.items() if self._main_name(name) in names}
-            defaults |= self._without_blanks(self._without_omitted(self.templar.template(wanted)))
+            defaults |= self._without_blanks(without_omitted(self.omit, self.templar.template(wanted)))
         return defaults
 
     def _over(self, defaults: Options, own: Options) -> dict[str, Any]:
@@ -93,11 +101,6 @@ class Defaults:
             if self._main_name(name) not in CONNECTION
             or (value.strip() if isinstance(value, str) else value not in (None, {}))
         }
-
-    def _without_omitted(self, value: Any) -> Any:
-        if not self.omit or not isinstance(value, Mapping):
-            return value
-        return {key: self._without_omitted(each) for key, each in value.items() if each != self.omit}
 
 
 def _login(arguments: Options) -> tuple[Any, Any]:

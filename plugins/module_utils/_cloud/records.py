@@ -137,6 +137,12 @@ class Volume(Stored):
         return bool(self.json.get("multiattach"))
 
     @property
+    def has_source(self) -> bool:
+        """Whether Cinder records that it was filled from an image, a snapshot, a backup or another volume."""
+        is_a_copy = any(self.json.get(key) for key in ("snapshot_id", "source_volid", "volume_image_metadata"))
+        return is_a_copy or "src_backup_id" in self.metadata
+
+    @property
     def claim(self) -> str | None:
         return self.metadata.get(CLAIM)
 

@@ -6,14 +6,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, TypedDict
+from functools import reduce
+from typing import Any
 
 from ...module_utils._errors import Failure, invalid, quoted
-from ...module_utils._guest.wish import MOUNT
+from ...module_utils._guest.wish import MOUNT, is_wanted_in_guest
+from ...module_utils._guest.wish import wish_from as mount_wish_from
 from ...module_utils._operations.attachment.module import ATTACHMENT, DEVICE
 from ...module_utils._operations.copies.wish import BACKUP_OPTIONS, SNAPSHOT_OPTIONS
+from ...module_utils._operations.fleet.host import Entry
 from ...module_utils._operations.volume.wish import ENTRY, wish_from
-from ...module_utils._option_types import FLAG, SELECTOR, SETTING, Option, option
+from ...module_utils._option_types import FLAG, SELECTOR, SETTING, Option, is_id, option
 from ...module_utils._options import Spec, Validator, merged, refuse_repeats, suboptions
 from ...module_utils._text import refuse_unstorable
 from .variables import Json, tidied
@@ -39,36 +42,36 @@ KEYS: Spec = {
     **{kind: _VOLUME[kind] | option("raw", blank="error") for kind in SCHEDULES},  # a source, a schedule or false
 }
 _DEFAULTS = suboptions(_without(KEYS, "name", "id"))
-
-
-class Entry(TypedDict):
-    name: str  # its id, if it has no name
-    reference: str  # the id or name that finds the volume
-    volume: Json
-    attachment: Json
-    mount: Json | None
-    mount_shared: bool
-    needs_login: bool
-    allows_login: bool
-    freeze: bool
-    schedules: dict[str, Json]  # by kind: snapshot, backup
-    text_sources: list[str]  # the kinds that have plain text and no schedule, which may be a schedule mistyped
+_OVERRIDE = suboptions(_without(KEYS, "name"))
 
 
 def entries_from(settings: Json) -> list[Entry]:
     defaults = tidied(_DEFAULTS, settings.get("volume_defaults", {}), "stowage_volume_defaults")
+    overrides = overrides_from(settings)
     entries = []
     for place, listed in enumerate(settings.get("volumes", ()), 1):
         own = listed if isinstance(listed, dict) else {"name": listed}
         try:
-            entries.append(_entry(Validator().tidy(suboptions(KEYS), own), defaults))
+            tidy = Validator().tidy(suboptions(KEYS), own)
+            over = [overrides[key] for key in dict.fromkeys((tidy.get("id"), tidy.get("name"))) if key in overrides]
+            entries.append(_entry(defaults, tidy, *over))
         except Failure as failure:
             name = own.get("name") or own.get("id")
             label = f"the entry {quoted(name[:60])}" if isinstance(name, str) else f"entry {place}"
             raise invalid(f"in {label} of `stowage_volumes`, {failure.cause}", failure.cure) from None
     refuse_repeats(f"volume {quoted(name)}" for entry in entries for name in names_of([entry]))
-    refuse_repeats(f"the mount {quoted(entry['mount']['mount'])}" for entry in entries if entry["mount"])
+    paths = (mount_wish_from(entry["mount"]).path for entry in entries if entry["mount"])
+    refuse_repeats(f"the mount {quoted(path)}" for path in paths if path.startswith("/"))
     return entries
+
+
+def overrides_from(settings: Json) -> dict[str, Json]:
+    """By the name or id of the entry that each goes over."""
+    overrides = {}
+    for key, values in settings.get("volume_overrides", {}).items():
+        name = key.strip().lower() if is_id(key.strip()) else key.strip()
+        overrides[name] = tidied(_OVERRIDE, values, f"stowage_volume_overrides.{name[:60]}") or {}
+    return overrides
 
 
 def selected(entries: Iterable[Entry], only: Iterable[str]) -> list[Entry]:
@@ -81,35 +84,39 @@ def names_of(entries: Iterable[Entry]) -> set[str]:
     return {name for entry in entries for name in (entry["name"], entry["reference"])}
 
 
-def _entry(own: Json, defaults: Json) -> Entry:
+def _entry(defaults: Json, *layers: Json) -> Entry:
+    """`layers` are the entry as it is listed, and its overrides."""
+    own = reduce(merged, layers)
     if own.keys().isdisjoint({"name", "id"}):
         raise invalid("`name` or `id` is missing", "give each entry one")
     given = merged(defaults, own)
     texts = [kind for kind in SCHEDULES if isinstance(given.get(kind), str)]
     schedules = {}
     for kind in SCHEDULES:
-        schedule = _schedule(kind, defaults.get(kind), own.get(kind))
+        schedule = _schedule(kind, *(layer.get(kind) for layer in (defaults, *layers)))
         given[kind] = schedule.pop("source", None)
         if schedule:
             schedules[kind] = schedule
     volume = Validator().tidy(ENTRY, _part(given, _VOLUME))
     reference = wish_from(dict.fromkeys(_VOLUME) | volume).name
-    if "mount" not in given and (stray := own.keys() & MOUNT):
+    mount = _part(given, MOUNT) if is_wanted_in_guest(given) else None
+    if mount is None and (stray := own.keys() & MOUNT):
         raise invalid(f"`{min(stray)}` needs a `mount`", "add one, or leave the key out to keep the volume raw")
     if given.get("is_protected") and given.get("delete_on_termination"):
         cause = "`is_protected` and `delete_on_termination` exclude each other, as Nova ignores protection"
         raise invalid(cause, "keep one of them")
-    needs_login = "mount" in given or given.get("find_disk", False)
+    needs_login = mount is not None or given.get("find_disk", False)
+    in_guest = mount_wish_from(mount or {})
     return Entry(
         name=volume.get("name", reference),
         reference=reference,
         volume=volume,
         attachment=_part(given, _ATTACHMENT),
-        mount=_part(given, MOUNT) if "mount" in given else None,
+        mount=mount,
         mount_shared=given.get("mount_shared", False),
         needs_login=needs_login,
         allows_login=needs_login or given.get("find_disk", True),
-        freeze=given.get("freeze", needs_login),
+        freeze=given.get("freeze", needs_login and not (in_guest.is_root or in_guest.is_swap)),
         schedules=schedules,
         text_sources=[kind for kind in texts if kind not in schedules],
     )

@@ -7,47 +7,73 @@ from __future__ import annotations
 
 from typing import TypedDict
 
+from ...module_utils._operations.fleet.host import END, Entry, FleetHost
 from .cleanup import plan_cleanup
-from .description import Entry, entries_from, names_of, selected
+from .description import entries_from, names_of, selected
 from .play import Play
-from .selection import check_hosts, check_selection
+from .selection import check_hosts, check_overrides, check_selection
 from .variables import PREFIX, VARIABLES, Json, read_variables, refuse_unknown
 
-_NOT_HANDED_ON = ("cloud", "awx_scm_url", "volumes", "volume_defaults")
+FIRST_STEPS = {
+    "provision": "provision",
+    "release": "check_release",
+    "move": "check_move",
+    "snapshot": "check_snapshot",
+    "plan": "compare",
+    "adopt": "list_holdings",
+}
+"""Of each role and playbook that works on the hosts' entries."""
+_NOT_HANDED_ON = ("cloud", "awx_scm_url", "volumes", "volume_defaults", "volume_overrides", "only")
 
 
 class Host(TypedDict, total=False):
-    name: str
-    settings: Json  # the variables, but for the cloud and the entries
+    """For the playbooks that call a module themselves."""
+
+    settings: Json  # the variables, but for the cloud
     delegate: str
-    server: str
-    source_server: str  # of a move
-    entries: list[Entry]  # those that `only` selects
-    references: list[str]  # the ids and names to look up
-    strangers: list[str]  # for a release, the names in `only` that no host of the play lists
-    is_alone: bool
     cleanup: Json
-    warnings: list[str]
+
+
+def settings_of(job: str, play: Play) -> Json:
+    refuse_unknown(play.variable_names)
+    return read_variables(job, play.values(PREFIX + name for name in VARIABLES[job]))
 
 
 def describe(job: str, play: Play) -> Host:
-    refuse_unknown(play.variable_names)
-    settings = read_variables(job, play.values(PREFIX + name for name in VARIABLES[job]))
-    # A registered result can be shown, so the tasks take the cloud from its variable.
-    shown = {name: value for name, value in settings.items() if name not in _NOT_HANDED_ON}
-    host = Host(name=play.host, settings=shown, delegate=settings.get("delegate", "localhost"))
+    settings = settings_of(job, play)
+    host = Host(settings=_handed_on(settings), delegate=settings.get("delegate", "localhost"))
     if "hosts" in settings:
         check_hosts(play, settings["hosts"])
     if job in ("cleanup", "orphan_report"):
         host["cleanup"] = plan_cleanup(settings, acts=job == "cleanup" and not settings.get("cleanup_report_only"))
-    if "volumes" in VARIABLES[job]:
-        entries = host["entries"] = selected(entries_from(settings), settings.get("only", ()))
-        host["server"] = play.server_of(play.host)
-        host["strangers"], host["warnings"] = check_selection(job, play, settings, entries)
-        host["references"] = [entry["reference"] for entry in entries]
-    if job == "release":
-        host["references"] += sorted(set(settings["only"]) - names_of(entries))
-        host["is_alone"] = len(play.hosts()) == 1
-    if source := settings.get("move_from"):
-        host["source_server"] = play.server_of(source)
     return host
+
+
+def describe_for_the_fleet(job: str, play: Play, settings: Json) -> FleetHost:
+    listed, only = entries_from(settings), settings.get("only", [])
+    check_overrides(play, settings, listed)
+    entries = selected(listed, only)
+    strangers, warnings = check_selection(job, play, settings, entries)
+    own = _handed_on(settings) | {"is_selection": bool(only)}
+    if job == "release":
+        unlisted = sorted(set(only) - names_of(entries))
+        own |= {"unlisted": unlisted, "strangers": strangers, "is_alone": bool(strangers) and len(play.hosts()) == 1}
+    if job == "adopt":
+        own["listed"] = settings.get("volumes", [])
+    if source := settings.get("move_from"):
+        own["source_server"] = play.server_of(source)
+    host = FleetHost(play.host, FIRST_STEPS[job], play.server_of(play.host), entries, own, warnings=warnings)
+    if remark := _why_it_has_no_work(job, host.name, source, entries):
+        host.step, host.remarks = END, [remark]
+    return host
+
+
+def _why_it_has_no_work(job: str, host: str, source: str | None, entries: list[Entry]) -> str | None:
+    if host == source:
+        return "is the source"
+    return "lists no volume of this run" if not entries and job in ("provision", "move", "snapshot") else None
+
+
+def _handed_on(settings: Json) -> Json:
+    """These get shown, or written to a file, so they have no secret."""
+    return {name: value for name, value in settings.items() if name not in _NOT_HANDED_ON}

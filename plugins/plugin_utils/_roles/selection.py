@@ -6,14 +6,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from ...module_utils._errors import Code, Failure, listed, quoted
+from ...module_utils._operations.fleet.host import Entry
 from ...module_utils._options import nearest
-from .description import Entry, entries_from, names_of, selected
+from .description import entries_from, names_of, overrides_from, selected
 from .play import Play
 from .variables import Json, read_variables
 
-_DESCRIPTION = ("stowage_volumes", "stowage_volume_defaults")
+_DESCRIPTION = ("stowage_volumes", "stowage_volume_defaults", "stowage_volume_overrides")
 
 
 def check_hosts(play: Play, pattern: str) -> None:
@@ -24,6 +26,29 @@ def check_hosts(play: Play, pattern: str) -> None:
         raise Failure(Code.NOT_FOUND, cause, nearest(part, [*play.groups, *play.groups["all"]]))
     if not play.hosts(pattern):
         raise Failure(Code.NOT_FOUND, "`stowage_hosts` matches no host", "check the pattern and the inventory")
+
+
+def description_of(play: Play, host: str) -> Json:
+    return read_variables("provision", play.on(host).values(_DESCRIPTION))
+
+
+def check_overrides(play: Play, settings: Json, entries: Sequence[Entry]) -> None:
+    """A group may override an entry that only some of its hosts list, but one of them must."""
+    unused = overrides_from(settings).keys() - names_of(entries)
+    if not unused or play.is_slice:
+        return
+    for name in sorted(unused - set(play.once("overrides", lambda: {"used": _used_overrides(play)})["used"])):
+        cause = f"`stowage_volume_overrides` has {quoted(name[:60])}, which isn't in `stowage_volumes`"
+        raise Failure(Code.NOT_FOUND, cause, nearest(name, names_of(entries)))
+
+
+def _used_overrides(play: Play) -> list[str]:
+    used: set[str] = set()
+    for host in play.groups["all"]:
+        with suppress(Failure):
+            description = description_of(play, host)
+            used |= overrides_from(description).keys() & names_of(entries_from(description))
+    return list(used)
 
 
 def check_selection(job: str, play: Play, settings: Json, entries: Sequence[Entry]) -> tuple[list[str], list[str]]:
@@ -70,7 +95,7 @@ def _search(play: Play, only: list[str], series: str | None, source: str | None)
     unread = []
     for host in (host for host in play.hosts() if host != source):
         try:
-            entries = entries_from(read_variables("provision", play.values(_DESCRIPTION, host)))
+            entries = entries_from(description_of(play, host))
         except Failure:  # they may need facts that the host doesn't have yet
             unread.append(host)
             continue

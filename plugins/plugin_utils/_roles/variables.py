@@ -37,6 +37,7 @@ _HOST: Spec = _CLOUD | {
     "server": SETTING,
     "volumes": option("raw", _entry_list),
     "volume_defaults": MAPPING,
+    "volume_overrides": MAPPING,
     "only": _NAMES,
 }
 _ATTACH: Spec = _CLOUD | {"names": _NAMES, "server": SETTING}
@@ -51,6 +52,7 @@ _AWX_NAMES = ("organization", "prefix", "inventory", "cloud_credential", "machin
 _AWX: Spec = {f"awx_{name}": SETTING for name in (*_AWX_NAMES, "scm_branch", "scm_credential")} | {
     "awx_scm_url": option("str", _long_text, no_log=True),  # it may have a token in it
     "awx_report_rrule": option("str", _long_text),
+    "awx_plan_rrule": option("str", _long_text),
     "awx_slices": count(1),
 }
 
@@ -61,6 +63,8 @@ VARIABLES: dict[str, Spec] = {
     "release": _HOST | {"release_delete": FLAG},
     "move": _HOST | {"move_from": SETTING, "move_stop_source": FLAG},
     "snapshot": _HOST | {"snapshot_series": SETTING, "snapshot_freeze_timeout": count(1)},
+    "plan": _HOST | {"plan_fail_on_drift": FLAG},
+    "adopt": {name: each for name, each in _HOST.items() if name != "only"} | {"adopt_dir": option("path")},
     "create": _CLOUD
     | {"names": _NAMES, **{name: ENTRY["options"][name] for name in ("size", "volume_type", "description")}},
     "attach": _ATTACH,
@@ -69,7 +73,7 @@ VARIABLES: dict[str, Spec] = {
     "orphan_report": _CLEANUP,
     "awx_setup": _AWX,
 }
-_RESULTS = ("devices", "volume_ids")
+_RESULTS = ("devices", "volume_ids", "plan", "plan_summary")
 _KNOWN = {f"{PREFIX}{name}" for names in (*VARIABLES.values(), _RESULTS) for name in names}
 _REQUIRED = {
     "release": ["only"],

@@ -1,5 +1,4 @@
 ---
-# As a dependency, this runs before Ansible's own check of a role's arguments, so a mistake gets our message.
 - name: Read the variables
   stowage.openstack.role_plan:
     step: describe

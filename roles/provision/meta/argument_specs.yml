@@ -1,5 +1,5 @@
 ---
-# The types are raw so that Ansible lets every value through to the role's own check.
+# This is documentation. The role checks its variables itself, and takes them as people type them.
 argument_specs:
   main:
     short_description: Create, attach, format, mount and grow a host's volumes
@@ -34,17 +34,21 @@ argument_specs:
           tag: &attachment {description: As in M(stowage.openstack.server_volume)., type: raw}
           device: *attachment
           delete_on_termination: *attachment
-          mount: {description: The directory. Without it the volume stays raw and needs no login to the host., type: str}
+          mount: {description: The directory or V(/) for the root volume. Without it the volume stays raw., type: str}
           fstype: &mount {description: As in an entry of M(stowage.openstack.volume_mount)., type: raw}
+          partition: *mount
           mount_options: *mount
           mkfs_options: *mount
           format: *mount
           hide_existing: *mount
+          leave_as_found: *mount
+          seal_mount_point: *mount
+          grow_filesystem: *mount
           owner: *mount
           group: *mount
           mode: *mount
           mount_shared: {description: Allows mounting a multiattach volume. Set it on one host only., type: bool}
-          find_disk: {description: Whether to log in for a raw volume. Left out only a release tries to., type: bool}
+          find_disk: {description: Whether to log in for a raw volume. Left out only a release or move does., type: bool}
           freeze: {description: Whether to freeze it for a snapshot. It is on with C(mount) or C(find_disk)., type: bool}
           snapshot:
             description: &copy Text names the new volume's source. A mapping is a schedule. V(false) drops a default.
@@ -66,6 +70,12 @@ argument_specs:
               full_every: *backups
       stowage_volume_defaults:
         description: Defaults for every entry of O(stowage_volumes). C(metadata), C(snapshot) and C(backup) merge.
+        type: raw
+        default: {}
+      stowage_volume_overrides:
+        description:
+          - Maps the name or id of an entry to keys that go over that entry's own.
+          - So a host can change one size without repeating its group's list.
         type: raw
         default: {}
       stowage_only:

@@ -1,5 +1,5 @@
 ---
-# The types are raw so that Ansible lets every value through to the role's own check.
+# This is documentation. The role checks its variables itself, and takes them as people type them.
 argument_specs:
   main:
     short_description: Unmount and detach volumes
@@ -21,6 +21,7 @@ argument_specs:
         description: As in the role C(stowage.openstack.provision), which also lists the keys of an entry.
         type: raw
       stowage_volume_defaults: *shared
+      stowage_volume_overrides: *shared
       stowage_server: *shared
       stowage_cloud: *shared
       stowage_delegate: *shared

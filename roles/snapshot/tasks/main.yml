@@ -1,23 +1,30 @@
 ---
-- name: Look up the server and the volumes
-  ansible.builtin.import_tasks: ../../common/tasks/look_up.yml
-  when: _common_host.entries | length > 0
+- name: Check the schedules before anything is frozen
+  ansible.builtin.import_tasks: ../../common/tasks/cloud.yml
 
-- name: Plan the copies
-  stowage.openstack.role_plan:
-    step: snapshot
-    given:
-      host: "{{ _common_host }}"
-      server: "{{ _common_server.server | default('') }}"
-      found: "{{ _common_volumes }}"
-      stamp: "{{ now(utc=true, fmt='%Y%m%dT%H%M%SZ') }}"
-  register: _snapshot_plan
+- name: Freeze, take the snapshots and thaw
+  stowage.openstack.role_host:
+    step: freeze
+    may_defer: "{{ _snapshot_has_a_second_play | default(false) }}"
+  become: true
+  register: _snapshot_frozen
 
-- name: Say why this host copies nothing
-  ansible.builtin.debug:
-    msg: None of its volumes has a snapshot or backup schedule that this run selects and that this host takes.
-  when: _snapshot_plan.take | length == 0
+# These two are for a host whose steps in the cloud run as a module, which the task above has only frozen.
+- name: Take the snapshots of the hosts that are still frozen
+  ansible.builtin.import_tasks: ../../common/tasks/cloud.yml
 
-- name: Copy the volumes
-  ansible.builtin.include_tasks: copy.yml
-  when: _snapshot_plan.take | length > 0
+- name: Thaw the hosts that are still frozen
+  stowage.openstack.role_host:
+    step: thaw
+  become: true
+
+- name: Take the other snapshots, back up and prune
+  ansible.builtin.import_tasks: ../../common/tasks/cloud.yml
+
+- name: Finish each host
+  stowage.openstack.role_host:
+    step: end
+    is_last: true
+
+- name: Print a line for each host
+  ansible.builtin.import_tasks: ../../common/tasks/summary.yml

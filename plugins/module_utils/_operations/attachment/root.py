@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from ..._cloud.records import Server, Volume
 
@@ -19,6 +19,12 @@ def may_be_root(server: Server, volume: Volume) -> bool:
     device = volume.attachments.get(server.id, {}).get("device") or ""
     is_sole_disk = _boots_from_a_volume(server) and len(server.volumes) == 1
     return volume.is_bootable or is_sole_disk or bool(_FIRST_DISK.fullmatch(device))
+
+
+def devices_in_cinder(server: Server, volumes: Iterable[Volume]) -> dict[str, str]:
+    """For `is_root`, where a guess will do and saves a request. A volume that isn't given has a blank name."""
+    known = {volume.id: volume.attachments.get(server.id, {}).get("device") or "" for volume in volumes}
+    return dict.fromkeys(server.volumes, "") | known
 
 
 def is_root(server: Server, volume: Volume, devices: Mapping[str, str]) -> bool:

@@ -86,7 +86,7 @@ class CopyJob(Job[CopyObservation, Step]):
         if (
             wish.noun == "snapshot"
             and self.context.waits
-            and may_expire(copies, wish.series, wish.retention, clouds_time, is_one_more_due=not copy)
+            and may_expire(copies, wish.series, wish.retention, clouds_time, is_one_more_due=not (copy and copy.series))
         ):
             await self._note_what_needs_snapshots()
         return replace(seen, obstacles=dict(self._obstacles), own_scratch_id=self._own_scratch_id)
@@ -197,6 +197,10 @@ class CopyJob(Job[CopyObservation, Step]):
     @property
     def copy(self) -> Copy | None:
         return the_copy(self.wish, self.seen) if self.seen and self.wish.is_present else None
+
+    @property
+    def deleted(self) -> list[Copy]:
+        return [] if self.wish.is_present or self.before is None else matches(self.wish, self.before)
 
     @property
     def pruned(self) -> list[Copy]:

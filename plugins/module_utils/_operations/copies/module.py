@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -35,10 +36,15 @@ async def _perform(noun: str, context: TaskContext) -> Json:
     if noun in result:
         result[f"volume_{noun}"] = result[noun]
     not_pruned = [_summary(copy) | {"reason": reason} for job in jobs for copy, reason in job.not_pruned]
-    # A chain that waits for the next full backup is as it should be.
-    if stuck := [entry["id"] for entry in not_pruned if entry["reason"] != IN_A_CHAIN]:
-        context.warn(f"These {noun}s couldn't be pruned, as `not_pruned` explains: {listed(stuck)}.")
+    warn_of_unpruned(context, jobs)
     return result | {"pruned": [_summary(copy) for job in jobs for copy in job.pruned], "not_pruned": not_pruned}
+
+
+def warn_of_unpruned(context: TaskContext, jobs: Sequence[CopyJob]) -> None:
+    # A chain that waits for the next full backup is as it should be.
+    stuck = [f"{copy.id} ({reason})" for job in jobs for copy, reason in job.not_pruned if reason != IN_A_CHAIN]
+    if stuck:
+        context.warn(f"These {jobs[0].wish.noun}s couldn't be pruned: {listed(stuck)}.")
 
 
 def _summary(copy: Copy) -> Json:

@@ -10,11 +10,14 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from ..._cloud.records import Copy
+from ..._metadata import UNCONFIRMED
 from ..claim import LOST
 from ..lease import is_long_dead
 from .ceph import danger_to, endangered_by
 
 IN_A_CHAIN = "incremental backups depend on it"
+# The run that took a snapshot under a freeze confirms it within minutes, unless that run is dead.
+_TIME_TO_CONFIRM = timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -61,15 +64,25 @@ def expired(copies: Sequence[Copy], series: str, retention: Retention, now: date
             return place > newest
         return member.is_good and place > oldest_kept and len(good) == (retention.keep or 1)
 
-    return [member for place, member in enumerate(members) if member.id != spared_id and is_due(place, member)]
+    due = [member for place, member in enumerate(members) if is_due(place, member)]
+    due += [copy for copy in _abandoned(copies, series, now) if copy.taken_at < good[0].taken_at]
+    return [copy for copy in due if copy.id != spared_id]
+
+
+def _abandoned(copies: Sequence[Copy], series: str | None, now: datetime) -> list[Copy]:
+    """Those that were taken for the series, but never joined it, as nobody saw that their freeze held."""
+    meant = (copy for copy in copies if series and not copy.series and copy.metadata.get(UNCONFIRMED) == series)
+    return [copy for copy in meant if now - copy.taken_at > _TIME_TO_CONFIRM]
 
 
 def may_expire(
     copies: Sequence[Copy], series: str | None, retention: Retention, now: datetime, *, is_one_more_due: bool
 ) -> bool:
     """Whether it is worth asking what depends on the members. It errs towards yes."""
-    members = [copy for copy in copies if copy.series == series] if retention != Retention() else []
-    if any(member.is_claim or member.is_in_error for member in members):
+    if retention == Retention():
+        return False
+    members = [copy for copy in copies if copy.series == series]
+    if _abandoned(copies, series, now) or any(member.is_claim or member.is_in_error for member in members):
         return True
     is_any_old = any(now - member.taken_at >= (retention.keep_within or timedelta.min) for member in members)
     return is_any_old and len(members) + is_one_more_due > (retention.keep or 1)

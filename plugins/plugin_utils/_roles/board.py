@@ -1,0 +1,62 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""Where each host stands in a role. The role's tasks are separate forks, so they keep it in a file for each host."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ansible import constants
+
+from ...module_utils._operations.fleet.host import FleetHost
+
+TICKET = "_common_host"
+"""The variable in which the first task of a role registers its `run` and `is_together`."""
+
+
+@dataclass
+class Card:
+    run: str
+    """Tells this use of a role from earlier ones in the same playbook."""
+    host: FleetHost
+    delegate: str = "localhost"
+    route: str = ""
+    """The vault's key to the host's login and environment. Hosts that have the same one are served together."""
+    is_cloud_at_hand: bool = False
+    """Whether its steps in the cloud run inside the controller, so that any task can take one."""
+
+    def save(self) -> None:
+        _path(self.run, self.host.name).write_text(json.dumps(vars(self) | {"host": vars(self.host)}))
+
+
+def own_card(variables: Mapping[str, Any]) -> Card:
+    card = _load(variables[TICKET]["run"], variables["inventory_hostname"])
+    assert card
+    return card
+
+
+def cards_in_reach(variables: Mapping[str, Any]) -> list[Card]:
+    """Those of the hosts that this host acts for, in a task that runs once for all that are together."""
+    ticket = variables.get(TICKET) or {}
+    if "run" not in ticket:  # the role is skipped on this host
+        return []
+    names = variables["ansible_play_batch"] if ticket["is_together"] else [variables["inventory_hostname"]]
+    return [card for name in names if (card := _load(ticket["run"], name))]
+
+
+def _load(run: str, name: str) -> Card | None:
+    if not (path := _path(run, name)).exists():
+        return None
+    fields = json.loads(path.read_text())
+    return Card(**fields | {"host": FleetHost(**fields["host"])})
+
+
+def _path(run: str, name: str) -> Path:
+    digest = hashlib.sha256(f"{run} {name}".encode()).hexdigest()
+    return Path(constants.DEFAULT_LOCAL_TMP, f"stowage-{digest}")  # type: ignore[attr-defined]

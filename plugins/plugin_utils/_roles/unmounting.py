@@ -1,0 +1,65 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The guest's half of `release`, and of `move` on its source."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from ...module_utils._errors import Code, Failure, listed
+from ...module_utils._operations.fleet.host import FleetHost
+from .guest import Guest, Unreachable, take_in
+from .variables import Json
+
+
+def inspect_source(host: FleetHost, guest: Guest) -> None:
+    """What the volumes hold decides whether the destination can mount them."""
+    asked = {request["id"] for request in _requests(host)}
+    pairs = zip(host.entries, host.found["volumes"], strict=True)
+    if volumes := [volume for entry, volume in pairs if entry["mount"] and volume["id"] in asked]:
+        with suppress(Unreachable):  # `unmount` decides what that means
+            result = guest("volume_device_info", volumes=[{"id": each["id"], "missing_ok": True} for each in volumes])
+            for volume, device in zip(volumes, result["devices"] if take_in(host, result) else (), strict=False):
+                volume["holds"] = device["holds"]
+    host.go_on_to("check_destination")
+
+
+def unmount(host: FleetHost, guest: Guest) -> None:
+    is_move = "volumes" in host.found
+    login = host.settings.get("move_from", host.name)
+    may_stop, host.found["stops_source"] = host.found.get("stops_source"), False
+    try:
+        if requests := _requests(host):
+            take_in(host, guest("volume_mount", volumes=requests, state="released"))
+    except Unreachable as obstacle:
+        host.found["stops_source"] = may_stop
+        if not may_stop:
+            stop = "set `stowage_move_stop_source`" if is_move else "stop that server"
+            volumes = listed(host.label(each["id"]) for each in requests)
+            cause = f"nothing is detached, since it may be using {volumes} ({obstacle})"
+            cure = f"restore access, {stop}, or set `find_disk: false` on a raw entry that is known to be idle"
+            host.fail(f"reach {login}", Failure(Code.IN_USE, cause, cure))
+    host.go_on_to("move" if is_move else "release")
+    _warn_of_lines_left(host, login)
+
+
+def _requests(host: FleetHost) -> list[Json]:
+    """Where the entry mounts a volume tells its line in /etc/fstab from a clone's."""
+    requests = []
+    for each in (each for each in host.found["detaches"] if each["asks_guest"]):
+        mount = {} if each["position"] is None else host.entries[each["position"]]["mount"] or {}
+        where = {key: mount[key] for key in ("mount", "fstype") if key in mount}
+        requests.append({"id": each["volume_id"], "name": host.names[each["volume_id"]], **where})
+    return requests
+
+
+def _warn_of_lines_left(host: FleetHost, login: str) -> None:
+    is_stopped = host.found["stops_source"]
+    unasked = [each for each in host.found["detaches"] if each["leaves_fstab"] or (is_stopped and each["asks_guest"])]
+    if unasked and not host.failures:
+        host.warnings.append(
+            f"{login} is stopped, so its /etc/fstab keeps any line for "
+            f"{listed(host.label(each['volume_id']) for each in unasked)}. "
+            "A line that `provision` manages lets it boot. Any other needs `nofail`."
+        )
