@@ -32,6 +32,5 @@
         msg: "{{ _plan.lines }}"
 
     - name: Fail if the plan is incomplete, or on drift if that is asked for
-      ansible.builtin.fail:
-        msg: "{{ _plan.verdict }}"
-      when: _plan.verdict | length > 0
+      stowage.openstack.role_plan:
+        step: plan_verdict

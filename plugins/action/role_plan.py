@@ -11,18 +11,18 @@ from typing import Any
 
 from ansible.plugins.action import ActionBase
 
-from ..module_utils._engine.report import refusal
+from ..module_utils._engine.report import refusal, say_where
 from ..module_utils._errors import Failure
 from ..module_utils._operations.fleet.host import END, FleetHost
 from ..module_utils._secrets import masked, masked_result
-from ..module_utils._task import say_where
 from ..plugin_utils._roles.board import Card, cards_in_reach
 from ..plugin_utils._roles.cleanup import list_orphans
 from ..plugin_utils._roles.detach import check_detach
 from ..plugin_utils._roles.host import FIRST_STEPS, describe, describe_for_the_fleet, settings_of
+from ..plugin_utils._roles.plan_table import plan_report, plan_verdict
 from ..plugin_utils._roles.play import Play
 from ..plugin_utils._roles.route import cloud_arguments
-from ..plugin_utils._roles.telling import line_for, plan_report
+from ..plugin_utils._roles.telling import line_for
 from ..plugin_utils._roles.variables import Json
 from ..plugin_utils._vault import deposit
 
@@ -39,6 +39,7 @@ class ActionModule(ActionBase):
             "describe_all": partial(self._describe_all, play),
             "summary": partial(self._summary, play),
             "plan_report": lambda: plan_report([card.host for card in cards_in_reach(play.task_vars)]),
+            "plan_verdict": lambda: plan_verdict([card.host for card in cards_in_reach(play.task_vars)]),
             "detach": check_detach,
             "list_orphans": partial(list_orphans, is_check=is_check),
         }
@@ -53,7 +54,9 @@ class ActionModule(ActionBase):
             return result | masked_result(refused, play.secrets())
         return {**result, **plan}
 
-    def _describe(self, play: Play, job: str) -> Mapping[str, Any]:
+    def _describe(self, play: Play) -> Mapping[str, Any]:
+        # As an argument, it would cost each host the compiling of a template.
+        job = self._templar.template(play.task_vars["_common_job"])
         if job not in FIRST_STEPS:
             return describe(job, play)
         card = self._card_for(job, play)

@@ -24,6 +24,8 @@ Option = dict[str, Any]
 _LARGEST_NUMBER = 2**31 - 1
 _LONGEST_MAPPING = 100_000
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_SIZE = re.compile(r"\+?([0-9]{1,12}(?:\.[0-9]{0,12})?)\s*(?:([mgtp])i?b?)?")
+_NUMBER = re.compile(r"\+?([0-9]{1,12})(\.0*)?")
 _GIB_IN = {"m": Fraction(1, 1024), "g": Fraction(1), "t": Fraction(1024), "p": Fraction(1024**2)}
 _SECONDS_IN = {"s": 1, "min": 60, "h": 3600, "d": 86400, "w": 604800}
 _UNIT_WORDS = {
@@ -60,7 +62,7 @@ def flag(value: Any) -> bool:
 
 
 def number(value: Any, least: int = 0, most: int = _LARGEST_NUMBER) -> int:
-    digits = re.fullmatch(r"\+?([0-9]{1,12})(\.0*)?", str(value).strip())
+    digits = _NUMBER.fullmatch(str(value).strip())
     if digits is None or not least <= int(digits[1]) <= most:
         raise ValueError(f"give a whole number from {least} to {most}")
     return int(digits[1])
@@ -68,7 +70,7 @@ def number(value: Any, least: int = 0, most: int = _LARGEST_NUMBER) -> int:
 
 def size(value: Any, least: int = 1) -> int:
     """In GiB. Every unit is binary, as in OpenStack."""
-    parts = re.fullmatch(r"\+?([0-9]{1,12}(?:\.[0-9]{0,12})?)\s*(?:([mgtp])i?b?)?", str(value).strip().lower())
+    parts = _SIZE.fullmatch(str(value).strip().lower())
     gibibytes = Fraction(parts[1]) * _GIB_IN[parts[2] or "g"] if parts else Fraction(-1)
     if gibibytes.denominator != 1 or not least <= gibibytes <= _LARGEST_NUMBER:
         raise ValueError(f"give a whole number of GiB, {least} or more, such as 10, 10G or 2T")

@@ -37,6 +37,7 @@ LONGEST_LIST = 10_000
 _LONGEST_VALUE = 3_000_000  # a full list of names, as text
 _DEEPEST = 20
 _MOST_PARTS = 20_000
+_NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
 _RULES = ("mutually_exclusive", "required_one_of", "required_if")
 
 
@@ -80,7 +81,8 @@ def refuse_repeats(labels: Iterable[str]) -> None:
 def nearest(name: str, known: Iterable[str]) -> str:
     """The cure for a name that isn't known."""
     names = sorted(known)
-    close = get_close_matches(name[:100].lower(), names, n=1, cutoff=0.5)
+    close = get_close_matches(name[:100].lower(), names, n=3, cutoff=0.5)
+    close.sort(key=lambda each: each[:1] != name[:1].lower())  # people seldom get the first letter wrong
     return f"the nearest is `{close[0]}`" if close else f"choose from {listed(names)}"
 
 
@@ -256,7 +258,7 @@ def _plain_scalar(value: Any) -> Any:
     text = str(value)
     if len(text) > _LONGEST_VALUE:
         raise ValueError("make it shorter")
-    if re.search("[\x00\ud800-\udfff]", text):
+    if _NOT_TEXT.search(text):
         raise ValueError("take out the characters that aren't text")
     return str.encode(text).decode()
 

@@ -15,13 +15,11 @@ from ._cloud.sdk_log import sdk_logging
 from ._cloud.session import Session
 from ._cloud.wire import Json
 from ._engine.context import TaskContext
-from ._engine.report import refusal
+from ._engine.report import refusal, say_where
 from ._errors import Code, Failure
 from ._operations.operation import Operation
 from ._options import Options
 from ._secrets import masked, masked_result, secrets_in
-
-_DEPEND_ON_THE_PLACE = ("not_found", "ambiguous_name", "login_refused", "forbidden", "bad_config")
 
 
 def perform(
@@ -56,15 +54,3 @@ def perform(
     if session:
         say_where(result, session.place)
     return masked_result(result, secrets), masked(warnings, secrets)
-
-
-def say_where(result: Json, place: Json) -> None:
-    """Adds the cloud, region and project to a result, and to each failure that they may explain."""
-    result["cloud"] = place
-    where = ", ".join(f"{'cloud' if part == 'name' else part} {name}" for part, name in place.items() if name)
-    for position, failure in enumerate(result.get("failures", ())):
-        if failure["code"] in _DEPEND_ON_THE_PLACE:
-            sentence = failure["msg"].removesuffix(".")
-            failure["msg"] = f"{sentence} (in {where})."
-            if position == 0:
-                result["msg"] = result["msg"].replace(sentence, failure["msg"].removesuffix("."))

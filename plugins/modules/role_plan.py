@@ -27,9 +27,9 @@ options:
     description: What to work out.
     type: str
     required: true
-    choices: [describe, describe_all, summary, plan_report, detach, list_orphans]
+    choices: [describe, describe_all, summary, plan_report, plan_verdict, detach, list_orphans]
   given:
-    description: What the step works from. For V(describe), the role or playbook whose variables it reads.
+    description: What the step works from.
     type: dict
 """
 
@@ -37,7 +37,7 @@ EXAMPLES = r"""
 - name: Check an entry
   stowage.openstack.role_plan:
     step: describe
-    given: {job: provision}
   vars:
+    _common_job: provision
     stowage_volumes: [{name: db1-data, size: 1, mount: /srv}]
 """

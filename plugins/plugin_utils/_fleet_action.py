@@ -9,11 +9,11 @@ import json
 from collections.abc import Sequence
 
 from ..module_utils._cloud.wire import Json
+from ..module_utils._engine.report import say_where
 from ..module_utils._operations.fleet.host import END
 from ..module_utils._operations.fleet.module import OPERATION, TOLD
 from ..module_utils._operations.fleet.words import with_variables
 from ..module_utils._secrets import secrets_in
-from ..module_utils._task import say_where
 from ._action import CloudAction, register_with_ansible
 from ._arguments import read_arguments
 from ._roles.board import Card

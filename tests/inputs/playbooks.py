@@ -33,6 +33,7 @@ _AGED = {"cleanup_name_pattern": "aged", "cleanup_kinds": "unattached", "cleanup
 _NIGHTLY = {"series": "nightly", "keep": 1}
 
 PLAYBOOK_ROWS = {
+    "adopt": Playbook(variables={"adopt_dir": "adopted"}, selectors="", missing={"server": "absent"}),
     "attach": Playbook(
         variables={"server": "web", "names": "by playbook"},
         selectors="server names",
@@ -64,6 +65,9 @@ PLAYBOOK_ROWS = {
         changes={"to move": {"attachments"}},
     ),
     "orphan_report": Playbook(variables=_AGED, selectors=_SCOPE),
+    "plan": Playbook(
+        variables={"volumes": _entries("data", "new", size=3)}, selectors=_ENTRY, missing={"server": "absent"}
+    ),
     "provision": Playbook(
         variables={"volumes": _entries("to provision", size=2)},
         selectors=_ENTRY,
@@ -79,7 +83,7 @@ PLAYBOOK_ROWS = {
     "snapshot": Playbook(
         variables={"volumes": _entries("data", snapshot=_NIGHTLY)},
         selectors=_ENTRY,
-        missing={"volumes": _entries("data", "absent", snapshot=_NIGHTLY)},
+        missing={"server": "absent"},
     ),
 }
 
@@ -96,4 +100,5 @@ def variables_spec(playbook):
 
 def first_step(playbook, variables):
     """What the playbook makes of its variables, before it asks the cloud or a host anything."""
-    return described(playbook, **variables)
+    host = described(playbook, **variables)
+    return host if isinstance(host, dict) else vars(host)

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from tools.ansible_run import ROOT
 
 PLUGINS = "ansible_collections.stowage.openstack.plugins"
-# role_plan is the roles' own, and is tested through them.
-MODULES = sorted({path.stem for path in (ROOT / "plugins/modules").glob("*.py")} - {"role_plan"})
+# The roles' own modules are tested through the roles.
+MODULES = sorted(path.stem for path in (ROOT / "plugins/modules").glob("*.py") if not path.stem.startswith("role_"))
 ROLES = sorted({path.name for path in (ROOT / "roles").iterdir()} - {"common"})
 PLAYBOOKS = sorted(path.stem for path in (ROOT / "playbooks").glob("*.yml"))
 

@@ -1,6 +1,9 @@
 import pytest
 
+from tests.integration.fleets import logins, role
 from tests.integration.sample import SAMPLE
+
+__all__ = ["logins", "role"]
 
 
 def pytest_itemcollected(item):

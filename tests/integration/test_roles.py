@@ -2,59 +2,8 @@
 
 import pytest
 
+from tests.integration.fleets import MOUNTED, NO_LOGIN, SHARED, attached, devices, holders, listed, messages
 from tools.ansible_run import play, run_playbook
-
-SHARED = {"name": "quorum", "size": 1, "volume_type": "multiattach"}
-MOUNTED = {"name": "data", "size": 1, "mount": "/srv/data"}
-
-
-@pytest.fixture
-def logins(tmp_path):
-    """Gets a line for each attempt to log in to a host."""
-    (tmp_path / "logins").touch()
-    return tmp_path / "logins"
-
-
-@pytest.fixture
-def role(project, logins):
-    """Runs a role's playbook. The keywords are variables, less their prefix stowage_. No host can be reached."""
-    ssh = logins.with_name("ssh")
-    ssh.write_text(f"#!/bin/sh\necho >> '{logins}'\nexit 255\n")
-    ssh.chmod(0o755)
-    # Were the cloud's tasks to use become, this would fail them.
-    everywhere = {"ansible_ssh_executable": str(ssh), "ansible_become": True, "ansible_become_exe": "/bin/false"}
-
-    def run(name, inventory, /, ok=True, check=False, args=(), **variables):
-        hosts = {
-            host: given if isinstance(given, dict) else {"stowage_volumes": given} for host, given in inventory.items()
-        }
-        project.calls.clear()
-        return run_playbook(
-            project,
-            f"stowage.openstack.{name}",
-            inventory={"all": {"hosts": hosts, "vars": everywhere | {"ansible_become_user": "nobody"}}},
-            extra_vars={f"stowage_{key}": value for key, value in variables.items()},
-            ok=ok,
-            check=check,
-            args=args,
-        )
-
-    return run
-
-
-def holders(project):
-    return {volume["name"]: {held["server_id"] for held in volume["attachments"]} for volume in project.volumes()}
-
-
-def attached(project, name, *servers, **body):
-    volume_id = project.volume(name, **body)
-    for server in servers:
-        project.attach(server, volume_id)
-    return volume_id
-
-
-def listed(project, kind):
-    return project.api.get("volume", f"/{kind}/detail")[kind]
 
 
 def test_provision_takes_raw_volumes_from_nothing_to_attached_with_no_login(project, role, logins):
@@ -75,9 +24,8 @@ def test_provision_takes_raw_volumes_from_nothing_to_attached_with_no_login(proj
     (data,) = project.volumes("db1-data")
     assert (data["size"], data["volume_type"]) == (2, "fast")
     assert len(project.logins) == 1
-    facts = {task["host"]: task["result"] for task in first.tasks if task["task"] == "Set stowage_devices"}
-    assert facts["db1"]["ansible_facts"]["stowage_devices"]["db1-data"]["volume_id"] == data["id"]
-    assert facts["web"]["ansible_facts"]["stowage_devices"] == {}
+    assert devices(first)["db1"]["db1-data"]["volume_id"] == data["id"]
+    assert devices(first)["web"] == {}
 
     inventory["db1"].pop()  # an entry that is removed removes nothing
     assert not role("provision", inventory, **variables).changed
@@ -93,15 +41,19 @@ def test_provision_refuses_each_hosts_mistake_before_any_write(project, role):
         "typo": [{"name": "b", "size": 1, "mountpoint": "/srv"}],
         "shared": [SHARED | {"mount": "/srv/quorum"}],
     }
-    messages = {task["host"]: task["result"]["msg"] for task in role("provision", inventory, ok=False).failed}
-    assert 'no server "no-server"' in messages["no-server"]
-    assert messages["typo"].endswith("there is no option `mountpoint`; the nearest is `mount`.")
-    assert '"quorum" is multiattach' in messages["shared"]
+    told = messages(role("provision", inventory, ok=False))
+    assert 'no server "no-server"' in told["no-server"]
+    assert told["typo"].endswith("there is no option `mountpoint`; the nearest is `mount`.")
+    assert '"quorum" is multiattach' in told["shared"]
     assert not project.writes
 
 
 def test_check_mode_allows_for_a_server_that_is_yet_to_be_made(project, role, logins):
-    assert role("provision", {"db1": [MOUNTED]}, check=True).changed
+    playbook = play(hosts="all", vars={"stowage_volumes": [MOUNTED]}, roles=["stowage.openstack.provision"])
+    inventory = {"all": {"hosts": {"db1": {"ansible_ssh_executable": "/bin/false"}}}}
+    assert run_playbook(project, playbook, inventory=inventory, check=True).changed
+    # The playbook has no earlier task that could make it.
+    assert 'no server "db1"' in role("provision", {"db1": [MOUNTED]}, check=True, ok=False).output
     assert not project.writes
     assert not logins.read_text()
 
@@ -113,7 +65,7 @@ def test_release_acts_on_the_names_given_and_deletes_only_when_told(project, rol
     inventory = {"db1": ["a", "b"], "db2": ["c"]}
 
     assert "`stowage_only` is not set" in role("release", inventory, only=" ", ok=False).output
-    assert len(role("release", inventory, only="a", release_delete="yes", check=True).changed) == 2
+    assert len(role("release", inventory, only="a", release_delete="yes", check=True).changed) == 1
     assert not project.writes
 
     role("release", inventory, only="a\nc\n", release_delete="no")
@@ -125,12 +77,19 @@ def test_release_acts_on_the_names_given_and_deletes_only_when_told(project, rol
 
 
 def test_release_keeps_what_may_be_mounted_on_a_host_that_it_cannot_reach(project, role):
-    db1, db2 = project.servers("db1", "db2")
-    attached(project, "data", db1), attached(project, "forgotten", db2)
-    refused = role("release", {"db1": [MOUNTED], "db2": []}, only="data,forgotten", ok=False)
-    assert "Can't reach db1" in refused.output
-    assert "Can't reach db2" in refused.output
+    db1, db2, db3 = project.servers("db1", "db2", "db3")
+    attached(project, "data", db1), attached(project, "forgotten", db2), attached(project, "raw", db3)
+    inventory = {"db1": [MOUNTED], "db2": [], "db3": ["raw"]}
+    told = messages(role("release", inventory, only="data,forgotten,raw", volume_defaults={}, ok=False))
+    assert [told[host].partition(":")[0] for host in inventory] == [f"Can't reach {host}" for host in inventory]
     assert not project.writes
+
+    inventory = {"db2": ["raw"], "db3": []}
+    moving = {"hosts": "db2", "only": "raw", "move_from": "db3", "volume_defaults": {}}
+    assert "set `stowage_move_stop_source`" in messages(role("move", inventory, ok=False, **moving))["db2"]
+    assert not project.writes
+    assert "db3 is stopped" in role("move", inventory, move_stop_source=True, **moving).output
+    assert (holders(project)["raw"], project.show_server(db3)["status"]) == ({db2}, "SHUTOFF")
 
 
 def test_move_checks_the_destination_and_the_source_first(project, role):
@@ -138,10 +97,10 @@ def test_move_checks_the_destination_and_the_source_first(project, role):
     project.server_action(locked, {"lock": None})
     attached(project, "data", old)
     inventory = {"new": ["data"], "locked": ["data"], "absent": ["data"]}
-    messages = {task["host"]: task["result"]["msg"] for task in role("move", inventory, only="data", ok=False).failed}
-    assert "set stowage_move_from" in messages["new"]
-    assert "is locked" in messages["locked"]
-    assert 'no server "absent"' in messages["absent"]
+    told = messages(role("move", inventory, only="data", ok=False))
+    assert "set stowage_move_from" in told["new"]
+    assert "is locked" in told["locked"]
+    assert 'no server "absent"' in told["absent"]
     assert not project.writes
 
 
@@ -214,7 +173,7 @@ def test_an_entry_with_an_id_is_bound_and_renamed_and_never_created(project, rol
     inventory = {"db1": [{"id": first, "name": "data"}, {"id": second.upper()}], "db2": [gone]}
     finished = role("provision", inventory, ok=False)
     assert [(task["host"], task["result"]["failures"][0]["code"]) for task in finished.failed] == [("db2", "not_found")]
-    assert finished.result("Set stowage_devices")["ansible_facts"]["stowage_devices"].keys() == {"data", second}
+    assert devices(finished)["db1"].keys() == {"data", second}
     assert holders(project) == {"data": {db1}, "twin": {db1}}
 
     role("release", inventory, only=second, release_delete=True)
@@ -230,8 +189,8 @@ def test_the_roles_work_when_ansible_masks_part_of_a_name(project, role, logins)
 
     role("provision", inventory, **given)
     assert holders(project) == {entry["name"]: {old}}
-    frozen = role("snapshot", inventory, volume_defaults={"freeze": True}, ok=False, **given)
-    assert [task["task"] for task in frozen.failed] == ["Freeze the filesystems"]  # no host can be reached
+    frozen = role("snapshot", inventory, volume_defaults={"freeze": True} | NO_LOGIN, ok=False, **given)
+    assert [task["task"] for task in frozen.failed] == ["Freeze, take the snapshots and thaw"]  # no host can be reached
     role("move", inventory | {"new": [entry]}, move_from="old", **given)
     assert holders(project) == {entry["name"]: {new}}
     role("release", {"new": [entry]}, **given)

@@ -9,6 +9,7 @@ HOME = ROOT / ".cache/opentofu"
 TOFU = HOME / "bin/tofu"
 MIRROR = HOME / "plugins"
 PROVIDER = "registry.terraform.io/hashicorp/openstack"  # only the provider's name within the mirror
+PLAN = [TOFU, "plan", "-detailed-exitcode", "-input=false", "-no-color"]
 NOTE = (
     "OpenTofu has the OpenStack provider from conda-forge, which is old (1.31) and needs a `volumev3` entry in the "
     "catalog. It is given the servers' ids, and `tofu init` isn't timed."

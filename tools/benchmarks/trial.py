@@ -13,7 +13,7 @@ from tools.ansible_run import ROOT, play
 
 BIN = Path(sys.executable).parent
 HERE = Path(__file__).parent
-LONGEST_COMMAND_S = 900
+LONGEST_COMMAND_S = 1800
 
 
 class Failed(Exception):
@@ -57,6 +57,10 @@ class Trial:
         plays = play(*tasks, hosts="all" if hosts else "localhost", **keywords)
         inventory = ["-i", self.write({"all": {"hosts": hosts}})] if hosts else []
         return [BIN / "ansible-playbook", self.write(plays, ".yml"), *inventory]
+
+    def own_playbook(self, name, hosts, *arguments):
+        inventory = self.write({"all": {"hosts": hosts}})
+        return [BIN / "ansible-playbook", f"stowage.openstack.{name}", "-i", inventory, *arguments]
 
     def ad_hoc(self, module, arguments=""):
         return [BIN / "ansible", "localhost", "-m", module, "-a", arguments]

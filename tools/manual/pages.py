@@ -11,8 +11,8 @@ from ansible_collections.stowage.openstack.plugins.module_utils._errors import C
 from tools.ansible_run import ROOT
 
 DOCS = ROOT / "docs"
-# role_plan is the roles' own.
-MODULES = sorted(path for path in (ROOT / "plugins/modules").glob("*.py") if path.stem != "role_plan")
+# Without the roles' own.
+MODULES = sorted(path for path in (ROOT / "plugins/modules").glob("*.py") if not path.stem.startswith("role_"))
 CLOUD_MODULES = [path for path in MODULES if "stowage.openstack.cloud" in path.read_text()]
 NOTICE = "<!-- Generated from the code by `make docs`. -->"
 

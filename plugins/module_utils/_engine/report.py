@@ -14,6 +14,8 @@ from .context import TaskContext
 from .job import AnyJob
 from .tracker import Tracker
 
+_DEPEND_ON_THE_PLACE = ("not_found", "ambiguous_name", "login_refused", "forbidden", "bad_config")
+
 
 def report(
     context: TaskContext, jobs: Sequence[AnyJob], resources: Mapping[str, Sequence[Json | None]], *, is_single: bool
@@ -49,6 +51,18 @@ def refusal(goal: str, failure: Failure) -> Json:
     """The whole result of a task that failed before any item began."""
     entry = failure.entry(goal)
     return {"changed": False, "failed": True, "msg": entry["msg"], "failures": [entry]}
+
+
+def say_where(result: Json, place: Json) -> None:
+    """Adds the cloud, region and project to a result, and to each failure that they may explain."""
+    result["cloud"] = place
+    where = ", ".join(f"{'cloud' if part == 'name' else part} {name}" for part, name in place.items() if name)
+    for position, failure in enumerate(result.get("failures", ())):
+        if failure["code"] in _DEPEND_ON_THE_PLACE:
+            sentence = failure["msg"].removesuffix(".")
+            failure["msg"] = f"{sentence} (in {where})."
+            if position == 0:
+                result["msg"] = result["msg"].replace(sentence, failure["msg"].removesuffix("."))
 
 
 def failure_report(items: Sequence[Tracker]) -> Json:

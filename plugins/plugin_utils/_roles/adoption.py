@@ -16,6 +16,7 @@ from ...module_utils._operations.fleet.host import END, FleetHost
 from ...module_utils._secrets import MASK
 from .description import names_of
 from .guest import Guest, Unreachable
+from .telling import counted
 from .variables import Json
 
 _HEADING = "---\n# Written by stowage.openstack.adopt from what the server held. It is yours to edit.\n"
@@ -44,7 +45,7 @@ def adopt(host: FleetHost, guest: Guest, *, inventory_dir: str | None, is_check:
     try:
         path = _path_for(host.name, Path(host.settings.get("adopt_dir") or Path(inventory_dir or "", "host_vars")))
         if path.exists() or path.is_symlink():
-            unlisted = f", though it lacks {_count(rows)}" if rows and host.entries else ""
+            unlisted = f", though it lacks {counted(len(rows), 'volume')}" if rows and host.entries else ""
             host.remarks.append(f"keeps {path} as it is{unlisted}")
             return
         _add_mounts(host, rows, guest)
@@ -57,7 +58,7 @@ def adopt(host: FleetHost, guest: Guest, *, inventory_dir: str | None, is_check:
         failure = error if isinstance(error, Failure) else Failure(Code.OS_ERROR, f"the controller refused: {error}")
         host.fail("write the host's file", failure)
         return
-    host.actions.append(f"adopted {_count(rows)} into {path}")
+    host.actions.append(f"adopted {counted(len(rows), 'volume')} into {path}")
     host.diffs.append({"before": "", "after": text, "after_header": str(path)})
 
 
@@ -104,7 +105,3 @@ def _add_mounts(host: FleetHost, rows: list[Json], guest: Guest) -> None:
     for row, device in zip(rows, result.get("devices", ()), strict=False):
         is_shared = row["is_multiattach"] and device["entry"]
         row["entry"] |= device["entry"] | ({"mount_shared": True} if is_shared else {})
-
-
-def _count(rows: list[Json]) -> str:
-    return "1 volume" if len(rows) == 1 else f"{len(rows)} volumes"

@@ -32,7 +32,9 @@ class Card:
     """Whether its steps in the cloud run inside the controller, so that any task can take one."""
 
     def save(self) -> None:
-        _path(self.run, self.host.name).write_text(json.dumps(vars(self) | {"host": vars(self.host)}))
+        """It appends, and the last line counts. ext4 flushes a file that is rewritten, which takes milliseconds."""
+        with _path(self.run, self.host.name).open("a") as file:
+            print(json.dumps(vars(self) | {"host": vars(self.host)}), file=file)
 
 
 def own_card(variables: Mapping[str, Any]) -> Card:
@@ -53,7 +55,7 @@ def cards_in_reach(variables: Mapping[str, Any]) -> list[Card]:
 def _load(run: str, name: str) -> Card | None:
     if not (path := _path(run, name)).exists():
         return None
-    fields = json.loads(path.read_text())
+    fields = json.loads(path.read_text().splitlines()[-1])
     return Card(**fields | {"host": FleetHost(**fields["host"])})
 
 

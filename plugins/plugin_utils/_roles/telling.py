@@ -1,18 +1,13 @@
 # Copyright (c) The stowage.openstack maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""What a role prints: each host's result, one line for each host, and the table of `plan`."""
+"""What a role prints: each host's result, and one line for each host."""
 
 from __future__ import annotations
-
-from collections import Counter
-from collections.abc import Sequence
 
 from ...module_utils._operations.fleet.host import FleetHost
 from .variables import Json
 
-_COLUMNS = ("host", "volume", "kind", "detail")
-_WIDEST = 40
 _PRESENT = {
     "added": "add",
     "adopted": "adopt",
@@ -72,45 +67,5 @@ def verdict(host: FleetHost, *, is_check: bool, wants_diff: bool) -> Json:
     return result | {"failed": True, "msg": message, "failures": host.failures}
 
 
-def plan_report(hosts: Sequence[FleetHost]) -> Json:
-    """`verdict` is why the playbook is to fail, or else blank."""
-    blind = [host for host in hosts if host.failures]
-    rows = [row for host in hosts for row in host.rows]
-    rows.sort(key=lambda row: row["host"] is None)
-    causes: dict[str, list[str]] = {}
-    for host in blind:
-        causes.setdefault(host.failures[0]["msg"], []).append(host.name)
-    for cause, names in causes.items():
-        rows += [{"host": names[0] if len(names) == 1 else None, "volume": None, "kind": "error", "detail": cause}]
-    counts = Counter(row["kind"] for row in rows)
-    total = f"{_counted(len(rows), 'difference')} on {_counted(len(hosts), 'host')}"
-    summary = f"{total}: {', '.join(f'{count} {kind}' for kind, count in counts.items())}." if rows else f"{total}."
-    fails_on_drift = rows and any(host.settings.get("plan_fail_on_drift") for host in hosts)
-    verdict = f"The cloud differs from the inventory. There are {summary}" if fails_on_drift else ""
-    if blind:
-        verdict = f"The plan is incomplete for {_counted(len(blind), 'host')}. {blind[0].failures[0]['msg']}"
-    return {
-        "lines": [*_table(rows), summary],
-        "verdict": verdict,
-        "failures": blind[0].failures if blind else [],
-        "artifacts": {
-            "stowage_plan": rows,
-            "stowage_plan_summary": {"hosts": len(hosts), "total": len(rows), **counts},
-        },
-    }
-
-
-def _table(rows: Sequence[Json]) -> list[str]:
-    cells = [[_cell(row[column]) for column in _COLUMNS] for row in rows]
-    cells = [["HOST", "VOLUME", "DIFFERENCE", "DETAIL"], *cells] if cells else []
-    widths = [min(max(map(len, column)), _WIDEST) for column in zip(*cells, strict=True)]
-    return ["  ".join(map(str.ljust, line, widths)).rstrip() for line in cells]
-
-
-def _cell(text: str | None) -> str:
-    """A name from the cloud can't pass for another row. Ansible would put a backslash before each double quote."""
-    return "".join(each if each.isprintable() else "?" for each in text or "-").replace('"', "'")
-
-
-def _counted(count: int, noun: str) -> str:
+def counted(count: int, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

@@ -5,7 +5,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -112,5 +111,6 @@ def tidied(kind: Option, given: Any, label: str) -> Any:
 
 
 def _is_blank(value: Any, kind: Option = SETTING) -> bool:
-    filler = r"[\s,]*" if kind["type"] == "list" else r"\s*"
-    return value is None or (isinstance(value, str) and bool(re.fullmatch(filler, value)))
+    if not isinstance(value, str):
+        return value is None
+    return not (value.replace(",", "") if kind["type"] == "list" else value).strip()

@@ -1,16 +1,18 @@
 """A play as the roles' first step sees it, without Ansible."""
 
-from ansible_collections.stowage.openstack.plugins.plugin_utils._roles.host import describe
+from ansible_collections.stowage.openstack.plugins.plugin_utils._roles import host as first_step
 
 
 class Play:
-    host = "here"
     is_slice = False
 
-    def __init__(self, variables, others):
-        self.variables = {self.host: variables} | others
-        self.variable_names = variables.keys()
+    def __init__(self, variables, host="here"):
+        self.variables, self.host = variables, host
+        self.variable_names = variables[host].keys()
         self.groups = {"all": self.hosts()}
+
+    def on(self, host):
+        return Play(self.variables, host)
 
     def hosts(self):
         return list(self.variables)
@@ -18,8 +20,8 @@ class Play:
     def server_of(self, host):
         return host
 
-    def values(self, names, host=None):
-        variables = self.variables[host or self.host]
+    def values(self, names):
+        variables = self.variables[self.host]
         return {name: variables[name] for name in names if name in variables}
 
     def once(self, _key, work_out):
@@ -29,4 +31,7 @@ class Play:
 def described(job, others=None, **variables):
     """`others` has the other hosts' entries. The keywords are variables, less their prefix stowage_."""
     own = {f"stowage_{name}": value for name, value in variables.items()}
-    return describe(job, Play(own, {host: {"stowage_volumes": each} for host, each in (others or {}).items()}))
+    play = Play({"here": own} | {host: {"stowage_volumes": each} for host, each in (others or {}).items()})
+    if job in first_step.FIRST_STEPS:
+        return first_step.describe_for_the_fleet(job, play, first_step.settings_of(job, play))
+    return first_step.describe(job, play)

@@ -1,7 +1,7 @@
 """Every row, with its size."""
 
 from tools.benchmarks.row import Goal, faster_than, within
-from tools.benchmarks.rows import copies, fleets, orphans, roles, single, volumes
+from tools.benchmarks.rows import copies, estates, fleets, orphans, roles, single, volumes
 
 
 def all_rows(is_tiny):
@@ -34,7 +34,8 @@ def all_rows(is_tiny):
         roles.provision("provision-small", hosts=1),
         roles.provision("provision", sized(10), provision_goals),
         roles.upkeep("roles-small", hosts=1),
-        roles.upkeep("roles", sized(10)).without("loop"),
+        *(estates.provision(f"estate-{hosts}", sized(hosts), hosts >= 100) for hosts in (10, 100, 300)),
+        *(estates.upkeep(f"upkeep-{hosts}", sized(hosts), hosts >= 100) for hosts in (10, 100, 300)),
         volumes.teardown("teardown-small", sized(2, 1), servers=1),
         volumes.teardown("teardown", sized(20), sized(5)).without("loop"),
         volumes.look_up("info-small", sized(100)),

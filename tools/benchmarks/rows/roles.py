@@ -4,7 +4,8 @@ from functools import partial
 
 from tools.benchmarks import states
 from tools.benchmarks.row import Row, Step
-from tools.benchmarks.tasks import OURS, PEER, volumes
+from tools.benchmarks.rows.estates import NIGHTLY, inventory
+from tools.benchmarks.tasks import OURS, PEER
 
 HOST = "{{ inventory_hostname }}"
 NAME = "{{ item.name }}"
@@ -12,7 +13,7 @@ NAME = "{{ item.name }}"
 
 def provision(name, hosts, goals=()):
     fleet = states.fleet_of(2 * hosts, hosts)
-    inventory = _inventory(fleet)
+    on = inventory(fleet)
     tasks = [
         _for_each("volume", name=NAME, size="{{ item.size }}"),
         _for_each("server_volume", server=HOST, volume=NAME),
@@ -22,8 +23,8 @@ def provision(name, hosts, goals=()):
         f"The role `provision`, on {hosts} host(s) with 2 raw volumes each",
         states.fresh_and_again(partial(states.expect_attached, fleet=fleet)),
         {
-            "ours": lambda trial: [trial.playbook(hosts=inventory, roles=[f"{OURS}.provision"])] * 2,
-            "loop": lambda trial: [trial.playbook(*tasks, hosts=inventory)] * 2,
+            "ours": lambda trial: [trial.playbook(hosts=on, roles=[f"{OURS}.provision"])] * 2,
+            "loop": lambda trial: [trial.playbook(*tasks, hosts=on)] * 2,
         },
         partial(states.make_servers, fleet=fleet),
         list(goals),
@@ -32,9 +33,8 @@ def provision(name, hosts, goals=()):
 
 def upkeep(name, hosts):
     before, after = states.fleet_of(2 * hosts, hosts), states.fleet_of(2 * hosts, hosts, prefix="spare")
-    # The sandbox's servers have no guests to log in to.
-    sources = _inventory(before, find_disk=False, snapshot={"series": "nightly", "keep": 7})
-    spares = _inventory(after, find_disk=False)
+    sources = inventory(before, snapshot=NIGHTLY)
+    spares = inventory(after)
     for source, variables in zip(sources, spares.values(), strict=True):
         variables["stowage_move_from"] = source
         variables["stowage_only"] = [volume["name"] for volume in variables["stowage_volumes"]]
@@ -69,13 +69,6 @@ def upkeep(name, hosts):
         arrange,
         note="The role `snapshot` also applies a retention rule, which openstack.cloud has no means for.",
     )
-
-
-def _inventory(fleet, **options):
-    return {
-        host: {"stowage_volumes": volumes([name for name, server in fleet.items() if server == host], **options)}
-        for host in dict.fromkeys(fleet.values())
-    }
 
 
 def _for_each(module, **options):
