@@ -18,7 +18,7 @@
           tags: credential_type
       tags: credential_type
 
-    - name: Add the project, the templates and the schedule
+    - name: Add the project, the templates and the schedules
       ansible.builtin.include_tasks:
         file: tasks/awx_templates.yml
         apply:

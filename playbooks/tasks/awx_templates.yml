@@ -77,3 +77,12 @@
     organization: "{{ _awx_organization }}"
     unified_job_template: "{{ _awx_prefix }}: report orphans"
     rrule: "{{ _awx_report_rrule }}"
+
+- name: Schedule the check for drift
+  awx.awx.schedule:
+    name: "{{ _awx_prefix }}: regular check for drift"
+    organization: "{{ _awx_organization }}"
+    unified_job_template: "{{ _awx_prefix }}: plan"
+    rrule: "{{ _awx_plan_rrule }}"
+    # AWX takes this since the survey asks for it. A failed job is what its notifications report.
+    extra_data: {stowage_plan_fail_on_drift: "yes"}

@@ -7,3 +7,5 @@ _awx_required:
   stowage_awx_cloud_credential: the name of a credential for the cloud
 _awx_report_rrule: >-
   {{ stowage_awx_report_rrule | default('DTSTART:20240101T060000Z RRULE:FREQ=WEEKLY;INTERVAL=1;BYDAY=MO', true) }}
+_awx_plan_rrule: >-
+  {{ stowage_awx_plan_rrule | default('DTSTART:20240101T050000Z RRULE:FREQ=DAILY;INTERVAL=1', true) }}

@@ -70,6 +70,14 @@ _awx_questions:
 _awx_approval_survey: [*scope, *kinds, *min_age, *max_count, *backup_first]
 
 _awx_templates:
+  # Not sliced, since only the whole fleet shows a conflict or a short quota.
+  plan:
+    description: Shows how the cloud differs from each host's stowage_volumes. It changes nothing.
+    playbook: plan
+    is_simultaneous: true
+    survey:
+      - *hosts_or_all
+      - {<<: *no_or_yes, variable: stowage_plan_fail_on_drift, question_name: "Fail if there is a difference?"}
   provision:
     description: Creates, attaches, formats, mounts and grows the volumes in each host's stowage_volumes.
     playbook: provision

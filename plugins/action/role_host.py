@@ -54,7 +54,7 @@ class ActionModule(FleetAction):
         except Unreachable as obstacle:
             host.step = END
             host.fail(f"reach {host.name}", Failure(Code.NEEDS_A_PERSON, str(obstacle), "restore access to the host"))
-            self._result["unreachable"] = True
+            host.found["is_unreachable"] = True
         if is_last and host.step != END:
             cause = "an earlier task of the role didn't finish"
             host.fail("finish", Failure(Code.NEEDS_A_PERSON, cause, "see that task's output, and run the role again"))
@@ -95,8 +95,8 @@ class ActionModule(FleetAction):
         self._gather({"warnings": result.pop("warnings", [])})
         if self._task.args["step"] == "mount" and not host.failures:
             self._gather({"ansible_facts": {"stowage_devices": host.found.get("devices", {})}})
-        if self._result.get("unreachable"):
-            del result["failed"]
+        if host.found.get("is_unreachable"):
+            result["unreachable"] = result.pop("failed")
         return dict(result)
 
     def _in_guest(self, module: str, **given: object) -> Json:

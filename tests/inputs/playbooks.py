@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from ansible_collections.stowage.openstack.plugins.plugin_utils._roles.description import KEYS, SCHEDULES
 from ansible_collections.stowage.openstack.plugins.plugin_utils._roles.variables import VARIABLES
 from tests.inputs.modules import VOLUME_SELECTORS
-from tests.unit.guest.plays import described
+from tests.unit.roles.plays import described
 
 
 @dataclass(frozen=True)

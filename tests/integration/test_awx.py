@@ -94,9 +94,10 @@ def test_setup_makes_everything_through_the_real_modules(project):
         (report["id"], "success_nodes"): [approval["id"]],
         (approval["id"], "success_nodes"): [cleanup["id"]],
     }
-    assert [schedule["unified_job_template"] for schedule in store.every("schedules")] == [
-        report["unified_job_template"]
-    ]
+    weekly, daily = store.every("schedules")
+    assert weekly["unified_job_template"] == report["unified_job_template"]
+    assert daily["unified_job_template"] == made["plan"]["id"]
+    assert daily["extra_data"] == {"stowage_plan_fail_on_drift": "yes"}
 
 
 @pytest.mark.parametrize("name", [name for name, template in TEMPLATES.items() if "survey" in template] + ["workflow"])
@@ -160,6 +161,9 @@ def test_two_slices_provision_at_once_and_the_other_roles_follow(awx, project):
     own = {name: {"name": f"{name}-data", "size": 1, "find_disk": False} for name in servers}
     own["a"]["snapshot"] = {"series": "nightly", "keep": 1}
     hosts = {name: {"stowage_volumes": [own[name], shared]} for name in servers}
+
+    drifted = awx.launch("plan", hosts=hosts, stowage_plan_fail_on_drift="yes", ok=False)
+    assert drifted.artifacts["stowage_plan_summary"] == {"hosts": 2, "total": 4, "create": 4}
 
     project.knobs(create_s=2)  # so that the slices meet
     at_once(*(partial(awx.launch, "provision", hosts={name: hosts[name]}) for name in hosts))

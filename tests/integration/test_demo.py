@@ -22,6 +22,7 @@ def test_the_demo_passes_and_leaves_the_users_cloud_alone(sandbox, project, tmp_
         text=True,
     )
     assert (demo.returncode, demo.stderr) == (0, ""), demo.stdout
+    assert "4 differences on 2 hosts (4 create)." in demo.stdout
     assert "ansible-galaxy collection install ." in demo.stdout
     assert (tmp_path / "stowage-orphans.md").read_text().count("pvc-7f3a") == 3
     assert project.calls == []

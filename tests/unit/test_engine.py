@@ -22,20 +22,23 @@ def a_run(cloud=None, **options):
     return TaskContext({"timeout": 600, "wait": True, "concurrency": 20} | options, cloud)
 
 
-def test_a_wait_ends_within_half_a_second_or_15_percent_and_backs_off():
+@pytest.mark.parametrize(("jobs", "most_polls_in_15_s"), [(1, 23), (2, 30), (20, 26)])
+def test_a_wait_ends_within_half_a_second_or_15_percent_and_backs_off(jobs, most_polls_in_15_s):
     async def polls():
         moments = []
 
         async def observe():
             moments.append(now() - began)
 
-        began = now()
-        await Tracker(a_run(), "wait").wait(observe, lambda _seen: Pending("ever") if moments[-1] < 600 else None)
+        began, context = now(), a_run()
+        context.jobs_under_way = jobs
+        await Tracker(context, "wait").wait(observe, lambda _seen: Pending("ever") if moments[-1] < 600 else None)
         return moments
 
     moments = loop.run(polls())
     assert all(later - earlier <= max(0.5, 0.15 * earlier) for earlier, later in itertools.pairwise([0, *moments]))
     assert len(moments) < 110
+    assert sum(moment < 15 for moment in moments) <= most_polls_in_15_s
 
 
 class Chore(Job):

@@ -65,3 +65,13 @@ def test_a_claim_neither_counts_nor_goes_while_its_run_may_be_alive():
 def test_the_tasks_own_copy_stays_though_it_is_old():
     old, new = copy("old", days=9), copy("new")
     assert expired([old, new], "nightly", Retention(keep=1), NOW, old.id) == []
+
+
+def test_a_snapshot_whose_freeze_nobody_confirmed_pushes_out_no_member_and_goes_after_a_day():
+    def unconfirmed(days, series="nightly"):
+        return copy(f"{series} {days}", days, metadata={"stowage:unconfirmed": series})
+
+    good, fresh, stale = copy("good", days=3), unconfirmed(0.5), unconfirmed(2)
+    assert expired([good, fresh, stale], "nightly", Retention(keep=1), NOW, "") == []
+    others = [copy("new"), unconfirmed(2, "weekly")]
+    assert expired([good, fresh, stale, *others], "nightly", Retention(keep=2), NOW, "") == [stale]

@@ -11,7 +11,7 @@ database:
       - name: "{{ inventory_hostname }}-data"
         size: 100
         volume_type: fast
-      # Both hosts ask for this one at the same moment, and get the same volume.
+      # Both hosts list this one, and get the same volume.
       - name: quorum
         size: 1
         volume_type: multiattach

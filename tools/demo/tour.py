@@ -18,6 +18,7 @@ class DemoError(Exception):
 def take_tour(project, report_directory):
     *_database, node = project.servers("db1", "db2", "k8s-node")
     say("It has three servers: db1, db2 and k8s-node.")
+    _plan(project)
     _provision(project)
     _provision_again(project)
     doomed, detached = _leak(project, node)
@@ -25,16 +26,26 @@ def take_tour(project, report_directory):
     _clean_up(project, report_directory / "after", doomed)
 
 
+def _plan(project):
+    heading("2. See what the inventory asks for")
+    finished = _play(project, "stowage.openstack.plan")
+    rows = {(row["host"], row["volume"], row["kind"]) for row in finished.artifacts["stowage_plan"]}
+    _check("the plan", rows, {(host, name, "create") for name, _size, on in CLUSTER for host in on.split(", ")})
+    _check("the plan's writes", project.writes, [])
+    say("", *(f"  {line}" for line in finished.result("Show the differences")["msg"]), "")
+
+
 def _provision(project):
-    heading("2. Give db1 and db2 a disk each, and one that they share")
-    _play(project, "provision.yml")
+    heading("3. Give db1 and db2 a disk each, and one that they share")
+    finished = _play(project, "provision.yml")
     _check("the cluster's volumes", _attached(project), CLUSTER)
+    say("", *(f"  {line}" for line in finished.result("Tell what was done")["msg"]))
     table(("VOLUME", "GIB", "ATTACHED TO"), *CLUSTER)
-    say("Both hosts asked for `quorum` at once, and there is exactly one.")
+    say("Both hosts list `quorum`, and there is exactly one.")
 
 
 def _provision_again(project):
-    heading("3. Run it again")
+    heading("4. Run it again")
     earlier = len(project.writes)
     finished = _play(project, "provision.yml")
     _check("the tasks that changed", finished.changed, [])
@@ -43,7 +54,7 @@ def _provision_again(project):
 
 
 def _leak(project, node):
-    heading("4. Leak some volumes, as real clouds do")
+    heading("5. Leak some volumes, as real clouds do")
     duplicates = leaks.lose_replies(project, node)
     _check("the number of unused copies", len(duplicates), 3)
     say("12 days ago, a Kubernetes driver lost three replies, retried, and left three copies.")
@@ -55,7 +66,7 @@ def _leak(project, node):
 
 
 def _report(project, directory, doomed, detached):
-    heading("5. Report the orphans")
+    heading("6. Report the orphans")
     earlier = len(project.writes)
     finished = _play(project, "cleanup.yml", "stowage_cleanup_report_only=true", report_directory=directory)
     report = _result_with(finished, "orphans")
@@ -77,7 +88,7 @@ def _report(project, directory, doomed, detached):
 
 
 def _clean_up(project, directory, doomed):
-    heading("6. Clean up, without the usual week between marking and deleting")
+    heading("7. Clean up, without the usual week between marking and deleting")
     before = {volume["id"] for volume in project.volumes()}
     _play(project, "cleanup.yml", "stowage_cleanup_grace=0s", report_directory=directory)
     _check("the volumes left", {volume["id"] for volume in project.volumes()}, before - doomed.keys())
@@ -90,7 +101,7 @@ def _play(project, playbook, variable=None, report_directory=None):
     say(" ".join(["$ ansible-playbook -i inventory.yml", playbook, *arguments]))
     finished = run_playbook(
         project,
-        HERE / playbook,
+        HERE / playbook if playbook.endswith(".yml") else playbook,
         args=["-i", str(HERE / "inventory.yml"), *arguments],
         extra_vars=report_directory and {"stowage_cleanup_report_dir": str(report_directory)},
         env={"ANSIBLE_SSH_EXECUTABLE": "false"},  # the user's own network may have a db1

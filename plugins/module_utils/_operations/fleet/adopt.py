@@ -24,8 +24,7 @@ async def list_holdings(context: TaskContext, hosts: Sequence[FleetHost]) -> Non
         volume = await cinder.volumes.get(volume_id)
         if volume is None:
             return None
-        namesakes = await cinder.volumes.named(volume.name) if _can_be_typed(volume.name) else []
-        entry = entry_for(volume, is_name_its_own=[each.id for each in namesakes] == [volume.id])
+        entry = entry_for(volume, await cinder.volumes.named(volume.name) if volume.name else [])
         return {"id": volume.id, "name": volume.name, "is_multiattach": volume.is_multiattach, "entry": entry}
 
     async def list_them(host: FleetHost) -> None:
@@ -39,8 +38,9 @@ async def list_holdings(context: TaskContext, hosts: Sequence[FleetHost]) -> Non
         host.go_on_to("adopt")
 
 
-def entry_for(volume: Volume, *, is_name_its_own: bool) -> Json:
-    """It has only what `provision` would read back unchanged."""
+def entry_for(volume: Volume, namesakes: Sequence[Volume]) -> Json:
+    """It has only what `provision` would read back unchanged. `namesakes` are all that its name finds."""
+    is_name_its_own = _can_be_typed(volume.name) and [each.id for each in namesakes] == [volume.id]
     entry: Json = {"name": volume.name} if is_name_its_own else {"id": volume.id}
     entry["size"] = volume.size
     texts = {"volume_type": volume.volume_type, "description": volume.description}

@@ -6,7 +6,7 @@ import yaml
 from ansible_collections.stowage.openstack.plugins.module_utils._errors import Failure
 from ansible_collections.stowage.openstack.plugins.plugin_utils._roles.description import KEYS, SCHEDULES
 from ansible_collections.stowage.openstack.plugins.plugin_utils._roles.variables import VARIABLES, refuse_unknown
-from tests.unit.guest.plays import described
+from tests.unit.roles.plays import described
 from tools.ansible_run import ROOT
 
 ID = "6f1c2d3e-8a4b-4c5d-9e0f-123456789abc"
@@ -17,7 +17,7 @@ def describe(**variables):
 
 
 def entry(own, **defaults):
-    return describe(volumes=[{"name": "a"} | own], volume_defaults=defaults)["entries"][0]
+    return describe(volumes=[{"name": "a"} | own], volume_defaults=defaults).entries[0]
 
 
 def test_an_entry_is_split_between_the_modules():
@@ -52,7 +52,7 @@ def test_snapshot_is_a_source_as_text_and_a_schedule_as_a_mapping(own, default, 
     ("only", "names"), [(None, "abc"), (" ", "abc"), ("c, a", "ac"), ("a\r\nb\n", "ab"), (["b"], "b"), (" ,", "abc")]
 )
 def test_only(only, names):
-    assert [each["name"] for each in describe(volumes=["a", "b", " c "], only=only)["entries"]] == list(names)
+    assert [each["name"] for each in describe(volumes=["a", "b", " c "], only=only).entries] == list(names)
 
 
 @pytest.mark.parametrize(
@@ -89,6 +89,41 @@ def test_a_bad_list(volumes, cause):
 def test_defaults_cannot_bind_every_entry_to_one_volume():
     with pytest.raises(Failure, match=r"no option `stowage_volume_defaults\.id`"):
         entry({}, id=ID)
+
+
+@pytest.mark.parametrize("key", ["a", " a ", ID.upper()])
+def test_an_override_goes_over_the_entry_and_its_defaults(key):
+    listed = {"name": "a", "id": ID, "size": 1, "metadata": {"b": 1}, "snapshot": {"series": "n", "keep": 1}}
+    overrides = {key: {"size": "2T", "volume_type": None, "metadata": {"c": 2}, "snapshot": {"keep": 9}}}
+    (split,) = describe(volumes=[listed], volume_defaults={"volume_type": "fast"}, volume_overrides=overrides).entries
+    assert split["volume"] == {"name": "a", "id": ID, "size": 2048, "volume_type": "fast", "metadata": {"b": "1", "c": "2"}}
+    assert split["schedules"] == {"snapshot": {"series": "n", "keep": 9}}
+
+
+@pytest.mark.parametrize(
+    ("overrides", "told"),
+    [
+        ({"dtaa": {"size": 2}}, "isn't in `stowage_volumes`; the nearest is `data`"),
+        ({"theirs": {"size": 2}}, "isn't in `stowage_volumes`"),
+        ({"": {"size": 2}}, "isn't in `stowage_volumes`"),
+        ({"data": 2}, "`stowage_volume_overrides.data` can't be 2"),
+        ({"data": {"sise": 2}}, "the nearest is `size`"),
+        ({"data": {"name": "other"}}, "no option `stowage_volume_overrides.data.name`"),
+        (["data"], "`stowage_volume_overrides` can't be"),
+    ],
+)
+def test_a_bad_override(overrides, told):
+    with pytest.raises(Failure) as raised:
+        describe(volumes=["data"], volume_overrides=overrides, others={"peer": ["theirs"]})
+    assert told in raised.value.entry("start")["msg"]
+
+
+@pytest.mark.parametrize(
+    ("own", "needs_login", "freezes"),
+    [({"mount": "/srv"}, True, True), ({"mount": "/"}, True, False), ({"fstype": "swap"}, True, False), ({}, False, False)],
+)
+def test_what_is_asked_of_the_guest(own, needs_login, freezes):
+    assert (entry(own)["needs_login"], entry(own)["freeze"]) == (needs_login, freezes)
 
 
 def documented(role):
