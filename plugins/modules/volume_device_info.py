@@ -115,10 +115,12 @@ devices:
       elements: str
       sample: [PMBR, gpt, ext4 in partition 1]
     mount:
-      description: Where the disk is mounted, also through a partition, LVM or LUKS. Of several places, the main one.
+      description:
+        - Where the disk is mounted, also through a partition, LVM or LUKS. Of several places, it is the main one.
+        - It is V(swap) for swap, and null if the disk isn't in use.
       type: str
     fstype:
-      description: The type of that mount, or V(swap). Null if the disk isn't in use.
+      description: The type of that mount, or V(swap).
       type: str
     mount_options:
       description: The options of its line in C(/etc/fstab), or else of the mount, less those that every line gets.

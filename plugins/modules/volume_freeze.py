@@ -79,7 +79,7 @@ mounts:
   returned: success, when O(state=frozen)
   type: list
   elements: str
-not_mounted:
+unmounted:
   description: The ids of the volumes that have no mounted filesystem.
   returned: success, when O(state=frozen)
   type: list
@@ -132,8 +132,8 @@ def freeze(outcome: Outcome) -> dict[str, Any]:
     token = freezing.freeze(mounts, options["timeout"]) if mounts and not outcome.check_mode else ""
     outcome.actions += [f"froze {mount}" for mount in mounts]
     mounted = {mount.device for mount in all_mounts}
-    not_mounted = [request.id for request in requests if not devices[request] & mounted]
-    return {"mounts": mounts, "not_mounted": not_mounted, "token": token}
+    unmounted = [request.id for request in requests if not devices[request] & mounted]
+    return {"mounts": mounts, "unmounted": unmounted, "token": token}
 
 
 def thaw(outcome: Outcome) -> dict[str, Any]:

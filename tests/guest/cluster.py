@@ -1,9 +1,8 @@
 """Servers of the sandbox that are real guests, and volumes that are real disks."""
 
 import os
-import subprocess
 
-from tests.guest.machine import Machine
+from tests.guest.machine import Machine, make_key
 from tools.ansible_run import run_playbook
 
 GIB = 2**30
@@ -15,8 +14,7 @@ class Cluster:
         self.machines, self.server_ids = {}, {}
         self.unreadable = set()  # ids of volumes whose reads are to fail
         self.pulled_while_mounted = []
-        self._key = directory / "key"
-        subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "", "-f", self._key], check=True)
+        self._key = make_key(directory)
         project.hypervisor(self._act)
 
     def __getitem__(self, name):
@@ -47,12 +45,15 @@ class Cluster:
         held = {attachment["server_id"] for attachment in self.project.volumes(name)[0]["attachments"]}
         return sorted(host for host, server_id in self.server_ids.items() if server_id in held)
 
-    def attach_new(self, host, name, prepare=""):
+    def attach_new(self, host, name, prepare="", **volume):
         """Attach a new volume, run a script with its disk in $disk, and return its id."""
-        volume_id = self.project.volume(name)
+        volume_id = self.project.volume(name, **volume)
+        self.attach(host, volume_id, prepare)
+        return volume_id
+
+    def attach(self, host, volume_id, prepare=""):
         self.project.attach(self.server_ids[host], volume_id)
         self[host].sh(f'disk={self[host].link(volume_id)}; until [ -e "$disk" ]; do sleep 0.2; done\n{prepare}')
-        return volume_id
 
     def file(self, volume_id):
         return self.directory / f"{volume_id}.img"

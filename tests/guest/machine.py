@@ -10,6 +10,8 @@ from pathlib import Path
 
 IMAGE = Path(__file__).parents[2] / ".cache/guest"
 BOOT_SECONDS = 240
+# SELinux does nothing until a test loads a policy.
+KERNEL_OPTIONS = "root=LABEL=root rw console=ttyS0 loglevel=4 fsck.mode=skip mitigations=off security=selinux"
 
 
 @functools.cache
@@ -24,11 +26,18 @@ def accelerator():
     return "kvm"
 
 
+def make_key(directory):
+    key = directory / "key"
+    subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-C", "", "-f", key], check=True)
+    return key
+
+
 class Machine:
     def __init__(self, directory, key, bus):
         """`bus` is virtio or scsi. `key` is the private key that logs in."""
         self.directory, self.key, self.bus = directory, key, bus
         self.disks = {}  # volume id: block node
+        self.root_id = None  # of the volume that it boots from, if it doesn't boot from the image
         self.port = None
         self._qemu = None
         self._monitor_lock = threading.Lock()
@@ -48,16 +57,16 @@ class Machine:
             ("-qmp", "stdio"),
             ("-kernel", IMAGE / "kernel"),
             ("-initrd", IMAGE / "initrd"),
-            ("-append", "root=/dev/disk/by-id/virtio-root rw console=ttyS0 loglevel=4 fsck.mode=skip mitigations=off"),
+            ("-append", KERNEL_OPTIONS),
             ("-fw_cfg", f"name=opt/stowage/key,string={self.key.with_suffix('.pub').read_text().strip()}"),
             # The guest can reach nothing, and only loopback can reach its ssh port.
             ("-netdev", "user,id=net,restrict=on,ipv6=off,hostfwd=tcp:127.0.0.1:0-:22"),
             ("-device", "virtio-net-pci,netdev=net,romfile="),
             ("-device", "virtio-rng-pci"),
             ("-device", "virtio-scsi-pci"),
-            ("-blockdev", json.dumps(root)),
-            ("-device", "virtio-blk-pci,drive=root,serial=root"),
         ]
+        if not self.root_id:
+            options += [("-blockdev", json.dumps(root)), ("-device", "virtio-blk-pci,drive=root,serial=root")]
         for volume_id, node in self.disks.items():
             options += [("-blockdev", json.dumps(node)), ("-device", json.dumps(self._device(volume_id)))]
         command = ["qemu-system-x86_64", "-nodefaults", *(word for option in options for word in option)]
@@ -110,13 +119,18 @@ class Machine:
 
     def link(self, volume_id):
         prefix = {"virtio": f"virtio-{volume_id[:20]}", "scsi": f"scsi-0QEMU_QEMU_HARDDISK_{volume_id}"}
-        return f"/dev/disk/by-id/{prefix[self.bus]}"
+        return f"/dev/disk/by-id/{prefix[self._bus_of(volume_id)]}"
 
     def sh(self, script):
         """Run a script as root, and return its output."""
         done = self._ssh("sudo sh -e", script)
         assert done.returncode == 0, f"{script}\n{done.stdout}{done.stderr}"
         return done.stdout.strip()
+
+    def unpack(self, archive, directory):
+        """Unpack the bytes of a tar file."""
+        command = f"sudo mkdir -p {directory} && sudo tar -xC {directory}"
+        subprocess.run(["ssh", *self._login(), command], input=archive, check=True, timeout=BOOT_SECONDS)
 
     def stop_answering(self):
         """Refuse logins, but go on running with everything mounted."""
@@ -167,10 +181,13 @@ class Machine:
     def _name(volume_id):
         return f"v{volume_id[:23]}"
 
+    def _bus_of(self, volume_id):
+        return "virtio" if volume_id == self.root_id else self.bus  # the initrd has no driver for SCSI
+
     def _device(self, volume_id):
         name = self._name(volume_id)
         device = {"id": name, "drive": name, "serial": volume_id, "rerror": "report"}
-        if self.bus == "scsi":
+        if self._bus_of(volume_id) == "scsi":
             return device | {"driver": "scsi-hd", "device_id": volume_id}
         return device | {"driver": "virtio-blk-pci"}
 

@@ -23,7 +23,9 @@ def test_the_modules_examples(cluster):
     finished = run_playbook(cluster.project, plays, inventory=cluster.inventory())
     (device,) = finished.result("Find its disk")["devices"]
     assert (device["path"], device["size"]) == (cluster["db1"].link(cluster.volume_id("db1-raw")), 1)
-    assert finished.result("Make it safe to detach")["actions"] == ["unmount /srv/scratch"]
+    assert finished.result("Make it safe to detach")["actions"] == [
+        f"unmounted {device['volume_id']} from /srv/scratch"
+    ]
     assert "/srv/files" in finished.result("Freeze their filesystems")["mounts"]
 
 

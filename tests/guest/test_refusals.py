@@ -92,7 +92,7 @@ def test_a_busy_mount_stays_mounted_and_attached(cluster):
     # A container's copy of the mount outlives the unmount, and shows in no table of the host's.
     db1.sh("systemd-run --unit=container unshare --mount --propagation private sleep infinity; sleep 1")
     refused = cluster.run("move", "db2", volumes, only="busy,idle", move_from="db1", move_stop_source=True, ok=False)
-    assert "the kernel still holds it" in refused.output
+    assert "in the container of sleep" in refused.output
     assert db1.sh(state) == before
     db1.sh("systemctl stop container")
     assert cluster.holders("busy") == cluster.holders("idle") == ["db1"]

@@ -1,7 +1,14 @@
 """What released versions have stored, letter for letter. test_classify has the marks."""
 
+from dataclasses import replace
+
+import pytest
+
 from ansible_collections.stowage.openstack.plugins.module_utils._cloud.records import Copy, Server, Volume
+from ansible_collections.stowage.openstack.plugins.module_utils._guest import fstab, own_line
+from ansible_collections.stowage.openstack.plugins.module_utils._guest.mounts import Mount
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.volume.rounding import smallest_size
+from tests.unit.guest import hosts
 
 ID = "6f1c2d3e-8a4b-4c5d-9e6f-0a1b2c3d4e5f"
 OTHER_ID = "0d9e8f7a-6b5c-4d3e-8f2a-1b0c9d8e7f6a"
@@ -41,3 +48,39 @@ def test_scratch_volume_and_its_restored_copy():
 def test_rounding():
     notes = ("10:16", "3:8", "20:16", "junk")
     assert [smallest_size(volume({"stowage:rounded": note})) for note in notes] == [10, 16, 16, 16]
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        (
+            "/dev/disk/by-id/virtio-6f1c2d3e-8a4b-4c5d-9 /srv/files xfs "
+            "nofail,nouuid,x-systemd.device-timeout=30s,x-systemd.before=local-fs.target 0 0",
+            (),
+        ),
+        (
+            "/dev/disk/by-id/scsi-0QEMU_QEMU_HARDDISK_6f1c2d3e-8a4b-4c5d-9e6f-0123456789ab /srv/wal\\040#1 ext4 "
+            "noatime,nofail,x-systemd.device-timeout=30s,x-systemd.before=local-fs.target 0 2",
+            ("noatime",),
+        ),
+        (
+            "/dev/disk/by-id/wwn-0x6f1c2d3e8a4b4c5d9e6f0123456789ab /srv ext4 "
+            "nofail,_netdev,x-systemd.device-timeout=5 0 2",
+            ("nofail", "_netdev", "x-systemd.device-timeout=5"),
+        ),
+    ],
+)
+def test_a_line_of_fstab_is_kept_and_released(text, options):
+    (line,) = fstab.lines(text)
+    assert own_line.is_ours(line)
+    given = {"disk": replace(hosts.DISK, links=(line.source,)), "devices": {line.source: {"vdb"}}}
+    for wanted in (None, options):
+        wish = {"path": line.directory, "mount_options": wanted}
+        plan = hosts.mount_plan(text, [Mount("vdb", line.directory, line.fstype)], wish=wish, **given)
+        assert (plan.new_line, plan.edits, plan.remount) == (None, {}, ())
+    assert list(hosts.release_plan(text, disk=None).lines) == [line]
+
+
+def test_a_person_s_line_that_a_release_commented_out():
+    (line,) = fstab.lines("#stowage:released# UUID=1 /srv ext4 ro\n")
+    assert (line.is_disabled, line.text) == (True, "UUID=1 /srv ext4 ro")

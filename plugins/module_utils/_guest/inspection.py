@@ -42,7 +42,7 @@ def describe_use(module: AnsibleModule, request: Request, disk: Disk | None, hos
     line = lines[main]
     options = list(own_line.chosen_options(line.options if line else main.options))
     described |= {
-        "mount": None if main.fstype == SWAP else main.target,
+        "mount": SWAP if main.fstype == SWAP else main.target,
         "fstype": main.fstype,
         "mount_options": options,
     }

@@ -85,7 +85,7 @@ def _apply(request: Request, plan: MountPlan, timeout: int, outcome: Outcome) ->
     if is_live and has_directory and plan.remount:
         _remount(request, plan, outcome)
     # Only now, so that fstab gets nothing that hasn't been seen to work.
-    _write_lines(request, plan, outcome)
+    write_lines(request, plan, outcome)
     if plan.later:
         changed = ", ".join(plan.later)
         outcome.warnings.append(f"For {request}, the change of {changed} applies from its next mount or the next boot.")
@@ -146,7 +146,7 @@ def _remount(request: Request, plan: MountPlan, outcome: Outcome) -> None:
     outcome.do(f"remounted {request.label}", remount)
 
 
-def _write_lines(request: Request, plan: MountPlan, outcome: Outcome) -> None:
+def write_lines(request: Request, plan: MountPlan, outcome: Outcome) -> None:
     _edit_lines(plan, outcome)
     if plan.new_line:
         outcome.set_fstab(fstab.added(outcome.fstab, plan.new_line, request.wish.path))

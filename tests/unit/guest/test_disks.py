@@ -5,6 +5,7 @@ import pytest
 from ansible_collections.stowage.openstack.plugins.module_utils._errors import Failure
 from ansible_collections.stowage.openstack.plugins.module_utils._guest.discovery import describe_device, wait_for_disks
 from ansible_collections.stowage.openstack.plugins.module_utils._guest.mounts import Mount, read_mounts
+from ansible_collections.stowage.openstack.plugins.module_utils._guest.request import Request
 
 ID = "6f1c2d3e-8a4b-4c5d-9e6f-0123456789ab"
 OTHER = "00000000-8a4b-4c5d-9e6f-0123456789ab"
@@ -23,8 +24,9 @@ def add_disk(root, name, attributes, links=(), size=GIB):
 
 
 def find(root, min_size=None, meanwhile=lambda: None):
-    disks = wait_for_disks({ID: min_size}, 10, root, now=itertools.count().__next__, sleep=lambda _: meanwhile())
-    return describe_device(ID, disks[ID])
+    requests = [Request(ID, min_size=min_size)]
+    (disk,) = wait_for_disks(requests, 10, root, now=itertools.count().__next__, sleep=lambda _: meanwhile())
+    return describe_device(ID, disk)
 
 
 @pytest.mark.parametrize(
@@ -78,6 +80,10 @@ def test_doubt_is_an_error(tmp_path, disks, code, shown):
     assert shown in str(raised.value)
 
 
+def test_a_disk_that_may_be_missing_is_not_waited_for(tmp_path):
+    assert wait_for_disks([Request(ID, missing_ok=True)], 10, tmp_path, sleep=pytest.fail) == [None]
+
+
 def test_a_disk_that_shows_only_after_a_scan_is_found(tmp_path):
     scan = tmp_path / "sys/class/scsi_host/host0/scan"
     scan.parent.mkdir(parents=True)
@@ -110,8 +116,8 @@ def test_mounts_are_tied_to_devices_by_number(tmp_path):
         "33 1 0:41 / /run rw - tmpfs  rw\n"
     )
     assert read_mounts(tmp_path) == [
-        Mount("vdb", "/srv/a - b", "ext4"),
-        Mount("vdb", "/mnt", "ext4", is_readonly=True, is_whole=False),
-        Mount("vdc", "/pool", "btrfs"),
-        Mount("", "/run", "tmpfs"),
+        Mount("vdb", "/srv/a - b", "ext4", ("rw", "noatime"), ("rw",)),
+        Mount("vdb", "/mnt", "ext4", ("ro",), ("rw",), "/sub"),
+        Mount("vdc", "/pool", "btrfs", ("rw",), ("rw",)),
+        Mount("", "/run", "tmpfs", ("rw",), ("rw",)),
     ]

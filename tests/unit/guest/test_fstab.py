@@ -1,17 +1,19 @@
 import os
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ansible_collections.stowage.openstack.plugins.module_utils._guest import fstab
-from ansible_collections.stowage.openstack.plugins.module_utils._guest.fstab import Entry
-from ansible_collections.stowage.openstack.plugins.module_utils._guest.mounts import Mount
-from ansible_collections.stowage.openstack.plugins.module_utils._guest.unmounting import entries_of
+from ansible_collections.stowage.openstack.plugins.module_utils._guest import fstab, own_line
+from ansible_collections.stowage.openstack.plugins.module_utils._guest.mounting import write_lines
+from ansible_collections.stowage.openstack.plugins.module_utils._guest.outcome import Outcome
+from ansible_collections.stowage.openstack.plugins.module_utils._guest.request import Request
+from ansible_collections.stowage.openstack.plugins.module_utils._guest.wish import MountWish
+from tests.unit.guest.hosts import EXT4, ID, LINK, OWN, mount_plan, release_plan
 
-ID = "6f1c2d3e-8a4b-4c5d-9e6f-0123456789ab"
 OTHERS = "# /srv/db is special\nUUID=1\t/   ext4 defaults\n\n//nas/a /mnt cifs password=x#y 0 0\n"
-DB = Entry("/dev/b", "/srv/db", "xfs", "nofail")
 DB_LINE = "/dev/b /srv/db xfs nofail 0 0\n"
 
 
@@ -20,28 +22,105 @@ DB_LINE = "/dev/b /srv/db xfs nofail 0 0\n"
     [
         pytest.param("", DB_LINE, id="empty"),
         pytest.param(OTHERS.rstrip(), OTHERS + DB_LINE, id="no final newline"),
-        pytest.param(f"/dev/a /srv/db/ ext4\n{OTHERS}", DB_LINE + OTHERS, id="replaced in place"),
         pytest.param("/dev/c /srv/db/wal\n", f"{DB_LINE}/dev/c /srv/db/wal\n", id="ahead of its child"),
+        pytest.param("/srv/db/a /a none bind", f"{DB_LINE}/srv/db/a /a none bind", id="ahead of its bind mount"),
         pytest.param("/dev/c /srv/db2\n", f"/dev/c /srv/db2\n{DB_LINE}", id="a longer name is no child"),
-        pytest.param("/dev/b\t/srv/db  xfs nofail", "/dev/b\t/srv/db  xfs nofail", id="equal but for spacing"),
     ],
 )
-def test_with_entry(before, after):
-    assert fstab.with_entry(before, DB) == after
+def test_where_a_new_line_goes(before, after):
+    assert fstab.added(before, DB_LINE.rstrip(), "/srv/db") == after
 
 
 def test_only_what_glibc_decodes_is_escaped():
-    assert Entry("/dev/b", "/a #1&\\b").line() == "/dev/b /a\\040#1&\\134b auto defaults 0 0\n"
+    assert fstab.line_of(["/dev/b", "/a #1&\\b"]) == "/dev/b /a\\040#1&\\134b"
 
 
 @settings(derandomize=True, max_examples=100)
-@given(st.text(" \t\n\\#&0134aé", min_size=1))
+@given(st.text(" \t\n\\#&0134aé\xa0", min_size=1))
 def test_any_directory_goes_in_once_and_comes_out_without_trace(name):
-    entry = Entry("/dev/b", f"/srv/{name}")
-    added = fstab.with_entry(OTHERS, entry)
-    assert fstab.entries(added) == [*fstab.entries(OTHERS), entry]
-    assert fstab.with_entry(added, entry) == added
-    assert fstab.without(added, [entry]) == OTHERS
+    directory = f"/srv/{name}"
+    text = own_line.text_of(LINK, directory, "xfs", own_line.with_boot_options((), "xfs"))
+    added = fstab.added(OTHERS, text, directory)
+    line = fstab.lines(added)[-1]
+    assert (line.directory, own_line.is_ours(line)) == (directory, True)
+    assert fstab.replaced(added, line, None) == OTHERS
+
+
+def rows(*fields):
+    """Lines as people type them: any spacing, fields left out, remarks, and the line ends of another system."""
+
+    @st.composite
+    def row(draw):
+        words = [draw(st.sampled_from(choices)) for choices in (*fields, ["0"], ["0", "2"], ["# why"])]
+        gaps = st.text(" \t", min_size=1, max_size=3)
+        text = "".join(draw(gaps) + word for word in words[: draw(st.integers(2, len(words)))])
+        return text[draw(st.integers(0, 1)) :] + draw(st.sampled_from(["", " ", "\r"]))
+
+    return row()
+
+
+OPTIONS = ["defaults", "ro,nofail", "nosuid,,nodev", 'context="a:b:c0,c1"', "noauto,password=a#b"]
+OWN_ROWS = rows(
+    [LINK, "UUID=own", 'UUID="own"', r"LABEL=my\040data", "/dev/disk/by-uuid/own", "/dev/vdb"],
+    ["/srv", "/srv/", "/srv/.", r"/s\162v"],
+    ["ext4", "auto"],
+    OPTIONS,
+)
+OTHER_ROWS = st.one_of(
+    rows(
+        ["UUID=other", "UUID=own2", "LABEL=my", "/dev/vdc", f"{LINK}0", "nas:/srv", "//srv/a", "/srv2/a", "tmpfs"],
+        ["/", "/srv2", "/srv/below", r"/srv\040", "/srv\xa0", "/caf\udce9", "none"],
+        ["xfs", "swap", "none"],
+        [*OPTIONS, "bind"],
+    ),
+    OWN_ROWS.map(lambda row: f" #{row}"),
+    st.text(" \t\r\x0c\x85\u2028#\udce9a", max_size=4),
+)
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(
+    others=st.lists(OTHER_ROWS, max_size=8),
+    own=st.none() | OWN_ROWS,
+    place=st.integers(0, 8),
+    ending=st.sampled_from(["", "\n"]),
+    options=st.sampled_from([None, (), ("noatime", "rw")]),
+)
+def test_other_lines_come_out_of_a_mount_and_a_release_byte_for_byte(others, own, place, ending, options):
+    original = "\n".join([*others[:place], *filter(None, [own]), *others[place:]]) + ending
+    outcome = Outcome(SimpleNamespace(check_mode=True), fstab=original)
+    wish = {"mount_options": options}
+
+    def mount(*mounts):
+        plan = mount_plan(outcome.fstab, mounts, wish=wish, content=EXT4)
+        write_lines(Request(ID, MountWish("/srv")), plan, outcome)
+        (line,) = [line for line in fstab.lines(outcome.fstab) if line.directory == "/srv"]
+        return line
+
+    def without(row, text):
+        """A line that is added last needs a newline before it, so the file's last newline is no part of the test."""
+        return "\n".join(each for each in text.split("\n") if each != row).removesuffix("\n")
+
+    line, rest = mount(OWN), without(own, original)
+    mounted = outcome.fstab
+    assert without(line.text, mounted) == rest
+    assert not line.is_needed_at_boot
+    assert mount(OWN) == line
+
+    assert list(release_plan(mounted, [OWN]).lines) == [line]
+    outcome.take_out(line)
+    assert without(fstab.DISABLED + line.text, outcome.fstab) == rest
+    assert (fstab.DISABLED in outcome.fstab) == (own is not None)
+
+    mount()
+    assert outcome.fstab == mounted
+
+
+def test_a_backup_is_for_root_alone(tmp_path):
+    path = tmp_path / "fstab"
+    path.write_bytes(b"# caf\xe9")
+    copy = Path(fstab.back_up(path))
+    assert (copy.read_bytes(), copy.stat().st_mode & 0o777) == (b"# caf\xe9", 0o600)
 
 
 def test_writing_keeps_the_link_the_mode_and_foreign_bytes(module, tmp_path):
@@ -49,7 +128,7 @@ def test_writing_keeps_the_link_the_mode_and_foreign_bytes(module, tmp_path):
     real.write_bytes(b"# caf\xe9\n")
     real.chmod(0o640)
     link.symlink_to(real)
-    fstab.write(module, fstab.with_entry(fstab.read(link), DB), link)
+    fstab.write(module, fstab.read(link) + DB_LINE, link)
     assert real.read_bytes() == b"# caf\xe9\n" + DB_LINE.encode()
     assert real.stat().st_mode & 0o777 == 0o640
     assert sorted(tmp_path.iterdir()) == [link, real]
@@ -61,20 +140,3 @@ def test_the_new_text_is_on_the_disk_before_it_takes_the_name(module, tmp_path, 
     monkeypatch.setattr(os, "fsync", lambda file: flushed.append((os.fstat(file).st_ino, path.read_text())))
     fstab.write(module, DB_LINE, path)
     assert flushed == [(path.stat().st_ino, OTHERS), (tmp_path.stat().st_ino, DB_LINE)]
-
-
-@pytest.mark.parametrize(
-    ("line", "is_removed"),
-    [
-        pytest.param(f"/dev/disk/by-id/virtio-{ID[:20]} /anywhere", True, id="by id"),
-        pytest.param(f"/dev/disk/by-id/virtio-{ID[:20]}-part1 /anywhere", True, id="a partition"),
-        pytest.param("UUID=shared /srv/db", True, id="by UUID"),
-        pytest.param("UUID=shared /srv/original", False, id="by a UUID that a clone shares"),
-        pytest.param("/srv/db/www /var/www none bind", True, id="a bind mount of it"),
-        pytest.param("/dev/vdz /srv/db", False, id="another disk for its directory"),
-    ],
-)
-def test_which_lines_a_release_removes(line, is_removed):
-    mounts = [Mount("vdb", "/srv/db", "xfs"), Mount("vdb", "/var/www", "xfs"), Mount("vdc", "/srv/original", "xfs")]
-    removed = entries_of([ID], {"vdb"}, fstab.entries(line), mounts, {"UUID=shared": "vdb"}.get)
-    assert bool(removed) == is_removed

@@ -92,9 +92,17 @@ class Disks:
     def checksum(self, volume):
         return self._run("checksum", volume)
 
-    def _run(self, action, volume, *arguments, data=b""):
+    def block_node(self, volume):
+        pool, image = self._place(volume)
+        return {"driver": "rbd", "pool": pool, "image": image, "conf": str(self._directory / CONF), "user": "admin"}
+
+    @staticmethod
+    def _place(volume):
         pool = volume["os-vol-host-attr:host"].rpartition("#")[2]
-        image = f"{pool}/volume-{volume['os-vol-mig-status-attr:name_id'] or volume['id']}"
+        return pool, f"volume-{volume['os-vol-mig-status-attr:name_id'] or volume['id']}"
+
+    def _run(self, action, volume, *arguments, data=b""):
+        image = "/".join(self._place(volume))
         script = Path(__file__).with_name("services") / "images.py"
         command = [self._python, script, action, image, *map(str, arguments)]
         done = subprocess.run(command, cwd=self._directory, env={}, input=data, capture_output=True, timeout=300)
