@@ -80,7 +80,9 @@ class Machine:
     def wait_for_boot(self):
         deadline = time.monotonic() + BOOT_SECONDS
         while (asked := self._ssh("sudo systemctl is-system-running --wait")).stdout not in ("running\n", "degraded\n"):
-            assert time.monotonic() < deadline, f"{asked}\n{(self.directory / 'console.log').read_bytes()[-3000:]}"
+            console = (self.directory / "console.log").read_text(errors="replace")
+            assert "You are in emergency mode" not in console, console[-5000:]
+            assert time.monotonic() < deadline, f"{asked}\n{console[-3000:]}"
             time.sleep(1)
 
     def power_off(self):

@@ -65,7 +65,8 @@ def is_by_position(source: str) -> bool:
 
 
 def read_host(module: AnsibleModule) -> Host:
-    lines = fstab.lines(fstab.read(), os.path.realpath)
+    is_hidden = os.geteuid() != 0 and not os.access(fstab.PATH, os.R_OK)
+    lines = fstab.lines("" if is_hidden else fstab.read(), os.path.realpath)
     paths = [Path(line.source) for line in lines if line.source.startswith("/dev/")]
     devices = {str(path): frozenset([path.resolve().name]) for path in paths if os.path.lexists(path)}
     return Host(

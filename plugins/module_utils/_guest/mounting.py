@@ -112,11 +112,11 @@ def _prepare(request: Request, plan: MountPlan, outcome: Outcome) -> None:
     for line in plan.obsolete:
         outcome.take_out(line)
         outcome.do(f"forgot the disk that was on {line.directory}", lambda: fstab.tell_systemd(module))
-    if plan.mount and plan.edits:
+    is_redirected = any(not line.is_disabled and line.source not in text for line, text in plan.edits.items())
+    if plan.mount and is_redirected and not outcome.check_mode:
         # First, because systemd undoes a mount whose line names a device that is missing.
         _edit_lines(plan, outcome)
-        if not outcome.check_mode:
-            fstab.tell_systemd(module)
+        fstab.tell_systemd(module)
 
 
 def _mount(request: Request, plan: MountPlan, outcome: Outcome) -> None:
@@ -125,9 +125,7 @@ def _mount(request: Request, plan: MountPlan, outcome: Outcome) -> None:
         swap.turn_on(outcome.module, place.device, plan.options)
         return
     Path(wish.path).mkdir(parents=True, exist_ok=True)
-    is_newly_sealed = wish.seal_mount_point and _needs_seal(wish.path, outcome)
-    if is_newly_sealed:
-        seal.seal(wish.path)
+    is_newly_sealed = wish.seal_mount_point and _seal(wish.path, outcome)
     try:
         filesystems.mount(outcome.module, place.source, wish.path, place.fstype, plan.options)
     except Failure:
@@ -161,15 +159,19 @@ def _edit_lines(plan: MountPlan, outcome: Outcome) -> None:
         outcome.set_fstab(fstab.replaced(outcome.fstab, line, text))
 
 
-def _needs_seal(path: str, outcome: Outcome) -> bool:
+def _seal(path: str, outcome: Outcome) -> bool:
+    """Returns whether that is a change."""
     try:
-        return seal.takes_writes(path)
+        is_open = seal.takes_writes(path)
+        if is_open and not outcome.check_mode:
+            seal.seal(path)
     except OSError as error:
         outcome.warnings.append(
             f"The directory under {path} can't be sealed ({error.strerror}), so it takes writes while its volume is "
             "absent. Set `seal_mount_point: false` to accept that."
         )
         return False
+    return is_open
 
 
 def _settle_seal(request: Request, outcome: Outcome) -> None:
@@ -177,8 +179,8 @@ def _settle_seal(request: Request, outcome: Outcome) -> None:
     if not request.wish.seal_mount_point:
         if seal.is_sealed(path):
             outcome.do(f"unsealed the directory under {path}", lambda: seal.unseal(path))
-    elif not request.wish.leave_as_found and _needs_seal(path, outcome):
-        outcome.do(f"sealed the directory under {path}", lambda: seal.seal(path))
+    elif not request.wish.leave_as_found and _seal(path, outcome):
+        outcome.actions.append(f"sealed the directory under {path}")
 
 
 def _set_top_directory(request: Request, plan: MountPlan, outcome: Outcome) -> None:

@@ -58,7 +58,7 @@ def can_do_without(devices: Collection[str]) -> bool:
 
 def turn_on(module: AnsibleModule, device: str, options: Sequence[str]) -> None:
     try:
-        run_program(module, "swapon", "--options", ",".join(for_the_kernel(options)) or "defaults", f"/dev/{device}")
+        run_program(module, "swapon", "-o", ",".join(for_the_kernel(options)) or "defaults", f"/dev/{device}")
     except Failure:
         if area_on(device) is None:  # or else systemd saw the new area, and was quicker
             raise

@@ -100,7 +100,11 @@ def _unseal(directories: Sequence[str], uses: Sequence[Mount], undo: ExitStack, 
     """Before the unmounts, because a child's directory is inside its parent's filesystem."""
     for directory in directories:
         if not outcome.check_mode:
-            seal.unseal(directory)
+            try:
+                seal.unseal(directory)
+            except OSError as error:  # such as in a parent that is read-only now
+                outcome.warnings.append(f"The directory under {directory} stays sealed: {error.strerror}.")
+                continue
             undo.callback(seal.seal, directory)
         if not any(use.target == directory for use in uses):
             outcome.actions.append(f"unsealed {directory}")

@@ -21,7 +21,7 @@ PLUGINS = "ansible_collections.stowage.openstack.plugins"
 def library():
     """Ansible sends a module as source, which an emulated guest takes seconds to compile. Here it does so once."""
     core, plugins = Path(ansible.__file__).parent, PLUGINS.replace(".", "/")
-    parts = {f"ansible/{name}": core / name for name in ("__init__.py", "release.py", "module_utils")}
+    parts = {f"ansible/{name}": core / name for name in ("__init__.py", "_vendor", "release.py", "module_utils")}
     parts |= {f"{plugins}/{name}": ROOT / "plugins" / name for name in ("modules", "module_utils")}
     archive = io.BytesIO()
     with tarfile.open(fileobj=archive, mode="w") as tar:
@@ -80,10 +80,6 @@ class Guest:
     @property
     def fstab(self):
         return self.sh("cat /etc/fstab")
-
-    def add_line(self, line):
-        """The line may use the shell's substitutions."""
-        self.sh(f'printf "%s\\n" "{line}" >> /etc/fstab; systemctl daemon-reload')
 
     def fill(self, directory):
         """Writes a file of random bytes, and returns its checksum."""

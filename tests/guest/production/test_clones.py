@@ -5,7 +5,8 @@ from tests.guest.production.reboot import across_a_reboot
 
 def mount_by_hand(guest, name, mkfs, source="UUID=$(blkid -p -s UUID -o value $disk)"):
     script = f"""{mkfs} $disk; udevadm settle; mkdir /srv/{name}
-    echo "{source} /srv/{name} auto defaults 0 0" >> /etc/fstab; systemctl daemon-reload; mount /srv/{name}"""
+    printf '%s /srv/{name} auto defaults 0 0\\n' "{source}" >> /etc/fstab
+    systemctl daemon-reload; mount /srv/{name}"""
     return guest.attach(name, script)
 
 

@@ -30,7 +30,7 @@ def test_options_that_were_set_by_hand_stay(db1):
     assert [db1.options("/srv/hardened"), db1.options("/srv/unlisted")] == live
     assert db1.sh(f"cat {result['backup_file']}") == fstab
     assert db1.sh(f"stat -c %a {result['backup_file']} /etc/fstab") == "600\n640"
-    assert "LABEL=hardened\t/srv/hardened/  ext4  nosuid,nodev,noexec,nofail," in db1.fstab
+    assert "LABEL=hardened\t/srv/hardened/  ext4  nosuid,nodev,noexec,x-stowage.adopted,nofail," in db1.fstab
 
     entries = [entry | {"mount_options": "noatime"} for entry in entries]
     db1.mount(*entries)
