@@ -1,0 +1,71 @@
+# Copyright (c) The stowage.openstack maintainers
+# GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""What a role prints: each host's result, and one line for each host."""
+
+from __future__ import annotations
+
+from ...module_utils._operations.fleet.host import FleetHost
+from .variables import Json
+
+_PRESENT = {
+    "added": "add",
+    "adopted": "adopt",
+    "attached": "attach",
+    "changed": "change",
+    "commented": "comment",
+    "created": "create",
+    "deleted": "delete",
+    "detached": "detach",
+    "forgot": "forget",
+    "formatted": "format",
+    "gave": "give",
+    "grew": "grow",
+    "labelled": "label",
+    "mounted": "mount",
+    "pruned": "prune",
+    "remounted": "remount",
+    "removed": "remove",
+    "renamed": "rename",
+    "retyped": "retype",
+    "sealed": "seal",
+    "set": "set",
+    "stopped": "stop",
+    "took": "take",
+    "turned": "turn",
+    "unmounted": "unmount",
+    "unsealed": "unseal",
+    "updated": "update",
+}
+
+
+def actions_of(host: FleetHost, *, is_check: bool) -> list[str]:
+    if not is_check:
+        return host.actions
+    sentences = (action.partition(" ") for action in host.actions)
+    return [f"would {_PRESENT.get(verb, f'have {verb}')} {rest}" for verb, _space, rest in sentences]
+
+
+def line_for(host: FleetHost, *, is_check: bool) -> str:
+    return f"{host.name}: {', '.join([*actions_of(host, is_check=is_check), *host.remarks]) or 'nothing to change'}"
+
+
+def verdict(host: FleetHost, *, is_check: bool, wants_diff: bool) -> Json:
+    """The result of a host's last task."""
+    result: Json = {"changed": bool(host.actions)}
+    if host.actions:
+        result["actions"] = actions_of(host, is_check=is_check)
+    if host.warnings:
+        result["warnings"] = list(dict.fromkeys(host.warnings))
+    if wants_diff and host.diffs:
+        result["diff"] = host.diffs
+    if not host.failures:
+        return result | {"msg": line_for(host, is_check=is_check)}
+    message = host.failures[0]["msg"]
+    if len(host.failures) > 1:
+        message = f"{message[:-1]} (the first of {len(host.failures)} failures, all listed in `failures`)."
+    return result | {"failed": True, "msg": message, "failures": host.failures}
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
