@@ -6,6 +6,7 @@ import shlex
 
 import yaml
 
+from tests.integration.fleets import listed
 from tools.ansible_run import ROOT, play, run_playbook
 
 
@@ -48,8 +49,9 @@ def test_the_database_cluster(cluster, tmp_path):
     assert quorum_paths == {cluster[name].link(cluster.volume_id("pg-quorum")) for name in ("db1", "db2", "db3")}
     assert len(cluster.project.volumes("pg-quorum")) == 1
 
-    taken = run(snapshot).results("Take the snapshots")
-    assert [len(result["snapshots"]) for result in taken] == [2, 2, 2]
+    earlier = len(listed(cluster.project, "snapshots"))
+    run(snapshot)
+    assert len(listed(cluster.project, "snapshots")) == earlier + 6
 
     cluster["db3"].sh("echo commit > /var/lib/pgsql/wal/1; sync")
     cluster["db3"].stop_answering()

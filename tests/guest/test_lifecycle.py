@@ -1,6 +1,7 @@
 """From a line of inventory to a mounted filesystem, and back."""
 
 from tests.guest.cluster import GIB
+from tests.integration.fleets import devices, lines
 
 
 def size_of(machine, path):
@@ -18,13 +19,12 @@ def test_a_file_survives_growth_a_reboot_a_move_and_a_release(cluster):
 
     project.calls.clear()
     preview = cluster.run("provision", "db1", volumes, check=True)
-    assert len(preview.changed) == 3
+    assert "would format data as xfs" in lines(preview)[0]
     assert not project.writes
     assert db1.sh("test ! -e /srv/db; cat /etc/fstab") == fstab
 
     first = cluster.run("provision", "db1", volumes)
-    devices = first.result("Set stowage_devices")["ansible_facts"]["stowage_devices"]
-    assert {name: (device["path"], device["fstype"]) for name, device in devices.items()} == {
+    assert {name: (device["path"], device["fstype"]) for name, device in devices(first)["db1"].items()} == {
         "wal": (db1.link(cluster.volume_id("wal")), "ext4"),
         "data": (db1.link(cluster.volume_id("data")), "xfs"),
     }

@@ -19,7 +19,7 @@ def freeze(host: FleetHost, guest: Guest) -> None:
         host.step = END
         return
     for copy in copies:
-        if host.entries[copy["position"]]["mount"] and copy["volume_id"] in result["not_mounted"]:
+        if host.entries[copy["position"]]["mount"] and copy["volume_id"] in result["unmounted"]:
             host.warnings.append(f"Volume {host.label(copy['volume_id'])} should be mounted on {host.name}, but isn't.")
     host.found["freeze_token"], host.step = result["token"], "take"
 

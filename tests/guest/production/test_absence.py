@@ -2,7 +2,7 @@
 
 from tests.guest.production.reboot import across_a_reboot
 
-QUICKLY = "x-systemd.device-timeout=10s"
+QUICKLY = "x-systemd.device-timeout=5s"
 
 
 @across_a_reboot
@@ -80,7 +80,7 @@ def test_lines_for_logical_volumes_do_not_stop_the_boot(db1):
 
     db1.sh("umount /srv/a /srv/b; vgchange -an my-data")
     assert db1.refusal(entry, state="released").startswith("needed_at_boot")
-    db1.sh("sed -i '/^LABEL=inside/s/defaults/nofail/' /etc/fstab")
+    db1.sh(f"sed -i '/^LABEL=inside/s/defaults/nofail,{QUICKLY}/' /etc/fstab")
     warnings = db1.release(entry)["warnings"]
     assert "/dev/mapper/my--data-a on /srv/a" in warnings
     assert "LABEL=inside on /srv/b" in warnings

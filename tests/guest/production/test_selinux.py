@@ -5,7 +5,7 @@ from tests.guest.production.reboot import across_a_reboot
 # A distribution's policy takes minutes to install in an emulated guest. This one labels files and forbids nothing.
 POLICY = """
 (handleunknown allow) (mls false)
-(class process (transition dyntransition)) (classorder (process))
+(class process (transition dyntransition)) (class file (read)) (class dir (read)) (classorder (process file dir))
 (sid kernel) (sid security) (sid unlabeled) (sid fs) (sid file) (sidorder (kernel security unlabeled fs file))
 (sensitivity s0) (sensitivityorder (s0)) (level low (s0)) (levelrange range (low low))
 (user system_u) (role object_r) (userrole system_u object_r) (userlevel system_u low) (userrange system_u range)
@@ -34,11 +34,11 @@ def test_a_new_filesystem_is_labelled(db2):
         db2.attach("database") | {"mount": "/srv/database"},
         db2.attach("no-rule") | {"mount": "/srv/no-rule", "fstype": "xfs", "mount_options": "ro"},
     ]
-    db2.sh(f"{TURN_ON}chcon system_u:object_r:var_t /srv")
     try:
+        db2.sh(f"{TURN_ON}chcon system_u:object_r:var_t /srv")
         assert "labelled /srv/database for SELinux" in db2.mount(*entries)["actions"]
         assert not db2.mount(*entries)["changed"]
     finally:
-        db2.sh("rm /etc/selinux/config")  # programs now take SELinux to be off
+        db2.sh("rm -f /etc/selinux/config")  # programs now take SELinux to be off
     yield
     assert db2.sh(LABELS).split() == ["database_t", "database_t", "var_t"]
