@@ -6,6 +6,7 @@ import shlex
 
 import yaml
 
+from tests.integration.fleets import listed
 from tools.ansible_run import ROOT, play, run_playbook
 
 
@@ -23,7 +24,9 @@ def test_the_modules_examples(cluster):
     finished = run_playbook(cluster.project, plays, inventory=cluster.inventory())
     (device,) = finished.result("Find its disk")["devices"]
     assert (device["path"], device["size"]) == (cluster["db1"].link(cluster.volume_id("db1-raw")), 1)
-    assert finished.result("Make it safe to detach")["actions"] == ["unmount /srv/scratch"]
+    assert finished.result("Make it safe to detach")["actions"] == [
+        f"unmounted {device['volume_id']} from /srv/scratch"
+    ]
     assert "/srv/files" in finished.result("Freeze their filesystems")["mounts"]
 
 
@@ -46,8 +49,9 @@ def test_the_database_cluster(cluster, tmp_path):
     assert quorum_paths == {cluster[name].link(cluster.volume_id("pg-quorum")) for name in ("db1", "db2", "db3")}
     assert len(cluster.project.volumes("pg-quorum")) == 1
 
-    taken = run(snapshot).results("Take the snapshots")
-    assert [len(result["snapshots"]) for result in taken] == [2, 2, 2]
+    earlier = len(listed(cluster.project, "snapshots"))
+    run(snapshot)
+    assert len(listed(cluster.project, "snapshots")) == earlier + 6
 
     cluster["db3"].sh("echo commit > /var/lib/pgsql/wal/1; sync")
     cluster["db3"].stop_answering()
