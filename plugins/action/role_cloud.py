@@ -14,8 +14,10 @@ from ..module_utils._cloud.wire import Json
 from ..module_utils._operations.fleet.module import STEPS
 from ..plugin_utils._fleet_action import FleetAction
 from ..plugin_utils._roles.board import Card, cards_in_reach
+from ..plugin_utils._roles.devices import note_devices
 from ..plugin_utils._roles.play import Play
 from ..plugin_utils._roles.sharing import find_sharing_hosts, servers_of
+from ..plugin_utils._roles.telling import is_quiet
 from ..plugin_utils._vault import withdraw
 
 
@@ -35,12 +37,14 @@ class ActionModule(FleetAction):
             arguments = route["arguments"] | {"other_servers": _other_servers(play, cards, in_reach)}
             own = self._step_in_cloud(cards, arguments, play.task_vars)
             result |= own | {"warnings": [*result.get("warnings", ()), *own.get("warnings", ())]}
+            for host in (card.host for card in cards if card.host.step == "mount"):
+                note_devices(host)
             find_sharing_hosts(play, [card.host for card in cards])
             is_at_hand = self._obstacle(play.task_vars) is None
             for card in cards:
                 card.is_cloud_at_hand = is_at_hand
                 card.save()
-        return result | {"changed": False}
+        return result | {"changed": False, "is_quiet": all(is_quiet(card.host) for card in in_reach)}
 
     def _compute_environment_string(self, raw_environment_out: Json | None = None) -> Any:
         """That of the hosts being served, which may differ from that of the host which runs this task."""

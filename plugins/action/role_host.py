@@ -93,8 +93,6 @@ class ActionModule(FleetAction):
         result = verdict(host, is_check=bool(self._task.check_mode), wants_diff=bool(self._task.diff))
         result = masked(result, secrets_in(withdraw(card.route)["arguments"]))
         self._gather({"warnings": result.pop("warnings", [])})
-        if self._task.args["step"] == "mount" and not host.failures:
-            self._gather({"ansible_facts": {"stowage_devices": host.found.get("devices", {})}})
         if host.found.get("is_unreachable"):
             result["unreachable"] = result.pop("failed")
         return dict(result)

@@ -70,9 +70,5 @@ def lines(finished):
 
 
 def devices(finished):
-    finishes = (task for task in finished.tasks if "stowage_devices" in task["result"].get("ansible_facts", ()))
-    return {
-        task["host"]: task["result"]["ansible_facts"]["stowage_devices"]
-        for task in finishes
-        if task["task"] == "Finish each host"
-    }
+    finishes = (task for task in finished.tasks if task["task"] == "Finish each host" and "devices" in task["result"])
+    return {task["host"]: task["result"]["devices"] for task in finishes}

@@ -20,7 +20,7 @@ def fleet(*hosts, **variables):
     return {"all": {"hosts": {host: {} for host in hosts}, "vars": common | variables}}
 
 
-def test_a_fleet_with_nothing_to_change_costs_two_tasks_a_host_and_a_few_requests(project):
+def test_a_fleet_with_nothing_to_change_costs_one_task_a_host_and_a_few_requests(project):
     hosts = [f"db{number}" for number in range(6)]
     project.servers(*hosts)
     inventory = fleet(*hosts, stowage_volumes=[OWN])
@@ -30,12 +30,15 @@ def test_a_fleet_with_nothing_to_change_costs_two_tasks_a_host_and_a_few_request
     inventory["all"]["hosts"]["db2"] = {"stowage_volume_overrides": {"db2-data": {"size": "2G"}}}
     grown = run_playbook(project, play(hosts="all", roles=[PROVISION]), inventory=inventory)
     assert [task["host"] for task in grown.changed] == ["db2"]
+    assert [task["task"] for task in grown.tasks if task["host"] == "db5"] == ["Read the variables", "Finish each host"]
     assert "db2: grew db2-data from 1 to 2 GiB" in grown.output
 
     project.calls.clear()
-    again = run_playbook(project, play(hosts="all", roles=[PROVISION]), inventory=inventory)
+    show = {"name": "show", "debug": {"msg": "{{ hostvars.db2.stowage_devices['db2-data'].size }}"}, "run_once": True}
+    again = run_playbook(project, play(show, hosts="all", roles=[PROVISION]), inventory=inventory)
+    assert int(again.result("show")["msg"]) == 2
     assert lines(again) == [f"{host}: nothing to change" for host in hosts]
-    assert [task["task"] for task in again.tasks if task["host"] == "db5"] == ["Read the variables", "Finish each host"]
+    assert [task["task"] for task in again.tasks if task["host"] == "db5"] == ["Read the variables"]
     assert len(project.calls) <= 6
 
 

@@ -33,7 +33,7 @@ class Shortage:
 async def find_shortages(context: TaskContext, jobs: Sequence[AnyJob]) -> list[Shortage]:
     """The jobs have been checked. A quota that can't be read blocks nothing, as Cinder still enforces it."""
     # Under --check, the quota still counts what earlier tasks would have deleted.
-    if any(map(is_id, context.cloud.cinder.removed)) or not _total(jobs, None):
+    if not _total(jobs, None) or any(map(is_id, context.cloud.cinder.removed)):
         return []
     try:
         quota, default_type = await within(_TIME_TO_READ, _read(context, jobs))

@@ -18,6 +18,7 @@ from ...module_utils._operations.fleet.host import FleetHost
 
 TICKET = "_common_host"
 """The variable in which the first task of a role registers its `run` and `is_together`."""
+_EVERY_RUN = ""
 
 
 @dataclass
@@ -32,9 +33,14 @@ class Card:
     """Whether its steps in the cloud run inside the controller, so that any task can take one."""
 
     def save(self) -> None:
-        """It appends, and the last line counts. ext4 flushes a file that is rewritten, which takes milliseconds."""
-        with _path(self.run, self.host.name).open("a") as file:
-            print(json.dumps(vars(self) | {"host": vars(self.host)}), file=file)
+        _append(_path(self.run, self.host.name), vars(self) | {"host": vars(self.host)})
+        if "devices" in self.host.found and not self.host.failures:
+            _append(_path(_EVERY_RUN, self.host.name), {"devices": self.host.found["devices"]})
+
+
+def lasting_results(host: str) -> dict[str, Any]:
+    """The `devices` of the host's latest `provision` or `move`, if it has had one."""
+    return _latest(_path(_EVERY_RUN, host))
 
 
 def own_card(variables: Mapping[str, Any]) -> Card:
@@ -53,10 +59,20 @@ def cards_in_reach(variables: Mapping[str, Any]) -> list[Card]:
 
 
 def _load(run: str, name: str) -> Card | None:
-    if not (path := _path(run, name)).exists():
-        return None
-    fields = json.loads(path.read_text().splitlines()[-1])
-    return Card(**fields | {"host": FleetHost(**fields["host"])})
+    fields = _latest(_path(run, name))
+    return Card(host=FleetHost(**fields.pop("host")), **fields) if fields else None
+
+
+def _append(path: Path, value: Mapping[str, Any]) -> None:
+    """ext4 flushes a file that is rewritten, which takes milliseconds."""
+    with path.open("a") as file:
+        print(json.dumps(value), file=file)
+
+
+def _latest(path: Path) -> dict[str, Any]:
+    """The last line may be one that another fork is still writing."""
+    lines = path.read_text().split("\n")[:-1] if path.exists() else []
+    return dict(json.loads(lines[-1])) if lines else {}
 
 
 def _path(run: str, name: str) -> Path:

@@ -63,6 +63,8 @@ def describe_for_the_fleet(job: str, play: Play, settings: Json) -> FleetHost:
     if source := settings.get("move_from"):
         own["source_server"] = play.server_of(source)
     host = FleetHost(play.host, FIRST_STEPS[job], play.server_of(play.host), entries, own, warnings=warnings)
+    if job == "provision" and not entries:
+        host.found["devices"] = {}
     if remark := _why_it_has_no_work(job, host.name, source, entries):
         host.step, host.remarks = END, [remark]
     return host

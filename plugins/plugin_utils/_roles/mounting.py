@@ -6,7 +6,6 @@
 from __future__ import annotations
 
 from ...module_utils._errors import quoted
-from ...module_utils._guest.discovery import describe_device
 from ...module_utils._operations.fleet.host import END, Entry, FleetHost
 from .guest import Guest, take_in
 from .sharing import obstacle_in, sharers_of
@@ -17,16 +16,17 @@ _TIME_FOR_A_NEW_DISK = 30
 
 def mount(host: FleetHost, guest: Guest) -> None:
     """One module run, for the disks to mount and the raw ones to find."""
-    pairs = list(zip(host.entries, host.found["volumes"], strict=True))
-    devices = [describe_device(volume["id"], None) | _unseen(volume) for _entry, volume in pairs]
-    wanted = [position for position, entry in enumerate(host.entries) if entry["needs_login"]]
-    if wanted and host.found["has_server"] and _may_mount_shared_volumes(host, guest):
-        requests = [_request(*pairs[position]) for position in wanted]
-        result = guest("volume_mount", volumes=requests, timeout=host.settings.get("timeout"))
-        if take_in(host, result):
-            for position, device in zip(wanted, result["devices"], strict=True):
-                devices[position] |= device
-    host.found["devices"] = {entry["name"]: device for entry, device in zip(host.entries, devices, strict=True)}
+    pairs = [
+        (entry, volume)
+        for entry, volume in zip(host.entries, host.found["volumes"], strict=True)
+        if entry["needs_login"]
+    ]
+    if _may_mount_shared_volumes(host, guest):
+        result = guest(
+            "volume_mount", volumes=[_request(*pair) for pair in pairs], timeout=host.settings.get("timeout")
+        )
+        for (entry, _volume), device in zip(pairs, result["devices"] if take_in(host, result) else (), strict=False):
+            host.found["devices"][entry["name"]] |= device
     # After a reboot, a volume that has another's UUID may come up in that one's place.
     clashing = {failure.get("volume_id") for failure in host.failures if failure["code"] == "uuid_clash"}
     host.found["detaches"] = [each for each in host.found["attached_now"] if each["volume_id"] in clashing]
@@ -44,10 +44,6 @@ def check_destination(host: FleetHost, guest: Guest) -> None:
 def _request(entry: Entry, volume: Json) -> Json:
     keys = ("id", "min_size", "has_source", "is_encrypted", "holds") if entry["mount"] else ("id", "min_size")
     return (entry["mount"] or {}) | {"name": entry["name"]} | {key: volume[key] for key in keys if key in volume}
-
-
-def _unseen(volume: Json) -> Json:
-    return {"size": volume["min_size"], "mount": None, "fstype": None}
 
 
 def _may_mount_shared_volumes(host: FleetHost, guest: Guest) -> bool:

@@ -5,7 +5,7 @@
 
 from __future__ import annotations
 
-from ...module_utils._operations.fleet.host import FleetHost
+from ...module_utils._operations.fleet.host import END, FleetHost
 from .variables import Json
 
 _PRESENT = {
@@ -50,6 +50,11 @@ def line_for(host: FleetHost, *, is_check: bool) -> str:
     return f"{host.name}: {', '.join([*actions_of(host, is_check=is_check), *host.remarks]) or 'nothing to change'}"
 
 
+def is_quiet(host: FleetHost) -> bool:
+    """Whether the host is done, and its result would be a plain `ok`."""
+    return host.step == END and not (host.actions or host.failures or host.warnings)
+
+
 def verdict(host: FleetHost, *, is_check: bool, wants_diff: bool) -> Json:
     """The result of a host's last task."""
     result: Json = {"changed": bool(host.actions)}
@@ -60,6 +65,7 @@ def verdict(host: FleetHost, *, is_check: bool, wants_diff: bool) -> Json:
     if wants_diff and host.diffs:
         result["diff"] = host.diffs
     if not host.failures:
+        result |= {"devices": host.found["devices"]} if "devices" in host.found else {}
         return result | {"msg": line_for(host, is_check=is_check)}
     message = host.failures[0]["msg"]
     if len(host.failures) > 1:

@@ -1,2 +1,2 @@
 ---
-stowage_devices: "{{ ansible_facts.stowage_devices }}"  # noqa: var-naming[no-role-prefix]
+stowage_devices: "{{ lookup('stowage.openstack.role_board', 'results').devices }}"  # noqa: var-naming[no-role-prefix]

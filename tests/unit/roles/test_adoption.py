@@ -12,7 +12,18 @@ from tests.unit.roles.plays import described
 from tests.unit.things import seeded
 
 ID = "6f1c2d3e-8a4b-4c5d-9e0f-123456789abc"
-PIECES = [*"\n\r\t\x85\u2028\ufeff\x1b :#-'\"\\!&*[]{}|>%@`=~é😀", "{{ 6*7 }}", "{%", "{#", "#jinja2:", "010", "1e3", "no", "<<", "---"]
+PIECES = [
+    *"\n\r\t\x85\u2028\ufeff\x1b :#-'\"\\!&*[]{}|>%@`=~é😀",
+    "{{ 6*7 }}",
+    "{%",
+    "{#",
+    "#jinja2:",
+    "010",
+    "1e3",
+    "no",
+    "<<",
+    "---",
+]
 TEXT = st.lists(st.sampled_from(PIECES), max_size=5).map("".join)
 
 

@@ -96,7 +96,13 @@ def test_an_override_goes_over_the_entry_and_its_defaults(key):
     listed = {"name": "a", "id": ID, "size": 1, "metadata": {"b": 1}, "snapshot": {"series": "n", "keep": 1}}
     overrides = {key: {"size": "2T", "volume_type": None, "metadata": {"c": 2}, "snapshot": {"keep": 9}}}
     (split,) = describe(volumes=[listed], volume_defaults={"volume_type": "fast"}, volume_overrides=overrides).entries
-    assert split["volume"] == {"name": "a", "id": ID, "size": 2048, "volume_type": "fast", "metadata": {"b": "1", "c": "2"}}
+    assert split["volume"] == {
+        "name": "a",
+        "id": ID,
+        "size": 2048,
+        "volume_type": "fast",
+        "metadata": {"b": "1", "c": "2"},
+    }
     assert split["schedules"] == {"snapshot": {"series": "n", "keep": 9}}
 
 
@@ -120,7 +126,12 @@ def test_a_bad_override(overrides, told):
 
 @pytest.mark.parametrize(
     ("own", "needs_login", "freezes"),
-    [({"mount": "/srv"}, True, True), ({"mount": "/"}, True, False), ({"fstype": "swap"}, True, False), ({}, False, False)],
+    [
+        ({"mount": "/srv"}, True, True),
+        ({"mount": "/"}, True, False),
+        ({"fstype": "swap"}, True, False),
+        ({}, False, False),
+    ],
 )
 def test_what_is_asked_of_the_guest(own, needs_login, freezes):
     assert (entry(own)["needs_login"], entry(own)["freeze"]) == (needs_login, freezes)

@@ -5,8 +5,8 @@
 from __future__ import annotations
 
 DOCUMENTATION = r"""
-name: role_targets
-short_description: Name the hosts to which a task of this collection's roles is delegated
+name: role_board
+short_description: Read what the tasks of this collection's roles have found so far
 version_added: 0.2.0
 author: The stowage.openstack maintainers (!UNKNOWN)
 description:
@@ -16,6 +16,7 @@ options:
     description:
       - V(delegates) gives the hosts that talk to the cloud for the hosts that wait for a step there.
       - V(sharers) gives the other hosts of the multiattach volumes that are about to be mounted.
+      - V(results) gives a dictionary, with the C(devices) of a host that has been provisioned.
     type: list
     elements: str
     required: true
@@ -24,14 +25,14 @@ options:
 EXAMPLES = r"""
 - name: Show who will talk to the cloud
   ansible.builtin.debug:
-    msg: "{{ query('stowage.openstack.role_targets', 'delegates') }}"
+    msg: "{{ query('stowage.openstack.role_board', 'delegates') }}"
 """
 
 RETURN = r"""
 _raw:
-  description: Names of inventory hosts.
+  description: Names of inventory hosts, or that dictionary.
   type: list
-  elements: str
+  elements: raw
 """
 
 from typing import Any
@@ -39,12 +40,14 @@ from typing import Any
 from ansible.plugins.lookup import LookupBase
 
 from ..module_utils._operations.fleet.module import STEPS
-from ..plugin_utils._roles.board import cards_in_reach
+from ..plugin_utils._roles.board import cards_in_reach, lasting_results
 from ..plugin_utils._roles.sharing import sharers_of
 
 
 class LookupModule(LookupBase):
-    def run(self, terms: list[str], variables: Any = None, **_options: Any) -> list[str]:
+    def run(self, terms: list[str], variables: Any = None, **_options: Any) -> list[Any]:
+        if terms == ["results"]:
+            return [lasting_results(variables["inventory_hostname"])]
         cards = cards_in_reach(variables)
         if terms == ["delegates"]:
             return sorted({card.delegate for card in cards if card.host.step in STEPS})
