@@ -63,6 +63,13 @@ def test_of_two_volumes_with_a_name_a_release_takes_only_the_one_that_it_holds()
         release([RAW], server(), volume(id="idle-id"), volume())
 
 
+def test_a_stopped_server_keeps_a_volume_whose_line_may_stop_its_boot():
+    adopted = MOUNTED | {"leave_as_found": True}
+    assert release([adopted], server(), volume("here")).found["detaches"]
+    with pytest.raises(Failure, match="may not boot without"):
+        release([adopted], server(status="SHUTOFF"), volume("here"))
+
+
 def test_a_mistyped_server_does_not_pass_for_released():
     with pytest.raises(Failure, match='no server "here"'):
         release([RAW], None, volume("other"))

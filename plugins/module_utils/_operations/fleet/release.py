@@ -18,7 +18,7 @@ from ..volume.job import VolumeJob
 from ..volume.wish import VolumeWish
 from .holdings import Holding, after_detaching, detach_work, holdings_of, letting_go, only_one
 from .host import END, Entry, FleetHost
-from .work import Work, carry_out, check, for_each, server_of, standing
+from .work import Work, carry_out, check, for_each, may_be_running, server_of, standing
 
 _GOAL = "release the volumes"
 
@@ -71,6 +71,7 @@ def plan_release(host: FleetHost, server: Server | None, matches: Mapping[str, S
         volume = holding.volume
         host.names.setdefault(volume.id, entry["name"] if entry else reference)
         if held:
+            _refuse_to_break_the_boot(server, entry)
             detaches.setdefault(volume.id, letting_go(host, entry, volume, server_id, server))
         elif server is None and holding.holders:
             cause = f"there is no server {quoted(host.server)}, and {listed(holding.holders)} holds {quoted(reference)}"
@@ -79,6 +80,14 @@ def plan_release(host: FleetHost, server: Server | None, matches: Mapping[str, S
         deletions.setdefault(volume.id, {"id": volume.id, "cascade": cascade, "is_shared": volume.is_multiattach})
     host.found["detaches"] = list(detaches.values())
     host.found["deletions"] = list(deletions.values()) if host.settings.get("release_delete") else []
+
+
+def _refuse_to_break_the_boot(server: Server | None, entry: Entry | None) -> None:
+    """`provision` makes every other line that it manages safe to leave behind."""
+    if server and entry and (entry["mount"] or {}).get("leave_as_found") and not may_be_running(server):
+        cause = f"server {server.id} is stopped, and may not boot without {quoted(entry['name'])}"
+        cure = "start it first, or take `leave_as_found` out of the entry if the line in /etc/fstab has `nofail`"
+        raise Failure(Code.NEEDED_AT_BOOT, cause, cure)
 
 
 def _check_stranger(name: str, matches: Sequence[Holding], *, is_alone: bool) -> None:
