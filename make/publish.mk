@@ -68,7 +68,8 @@ $(PUBLISH_VENV)/ready $(GALAXY_VENV)/ready: $(CURDIR)/.cache/%-venv/ready: tests
 	touch $@
 
 VERSION_TESTS := tests/integration/test_main_job.py tests/publish/test_role_job.py \
-  tests/integration/test_secrets.py
+  tests/integration/test_secrets.py \
+  tests/integration/test_fleet.py::test_a_fleet_with_nothing_to_change_costs_one_task_a_host_and_a_few_requests
 test-versions: test-oldest test-newest
 
 # ansible-core 2.16 runs on Python 3.10 to 3.12.

@@ -41,7 +41,8 @@ class ActionModule(FleetAction):
         step, is_last = self._task.args["step"], self._task.args.get("is_last")
         if step == "ask_sharer":
             return self._ask_sharer()
-        card = own_card(self._variables)
+        if (card := own_card(self._variables)) is None:
+            return self._result | {"changed": False, "skipped": True}
         host = card.host
         is_due = host.step == step != END
         if is_due and self._task.args.get("may_defer") and not card.is_cloud_at_hand:

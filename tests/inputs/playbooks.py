@@ -33,7 +33,9 @@ _AGED = {"cleanup_name_pattern": "aged", "cleanup_kinds": "unattached", "cleanup
 _NIGHTLY = {"series": "nightly", "keep": 1}
 
 PLAYBOOK_ROWS = {
-    "adopt": Playbook(variables={"adopt_dir": "adopted"}, selectors="", missing={"server": "absent"}),
+    "adopt": Playbook(
+        variables={"volumes": _entries("held"), "adopt_dir": "adopted"}, selectors=_ENTRY, missing={"server": "absent"}
+    ),
     "attach": Playbook(
         variables={"server": "web", "names": "by playbook"},
         selectors="server names",

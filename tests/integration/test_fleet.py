@@ -87,6 +87,13 @@ def test_hosts_that_include_the_role_with_different_lists_each_get_their_own(pro
     assert finished.result("show")["msg"] == ["db1-b"]
 
 
+def test_a_role_that_is_run_once_serves_one_host(project):
+    db1, _ = project.servers("db1", "db2")
+    playbook = play({"import_role": {"name": PROVISION}, "run_once": True}, hosts="all")
+    run_playbook(project, playbook, inventory=fleet("db1", "db2", stowage_volumes=[OWN]))
+    assert holders(project) == {"db1-data": {db1}}
+
+
 @pytest.mark.parametrize("chosen_by", ["variable", "inventory plugin", "module_defaults", "environment", "delegate"])
 def test_hosts_in_two_clouds(sandbox, project, tmp_path, chosen_by):
     with sandbox.project() as other:

@@ -10,7 +10,7 @@ where the row has no goal for time) runs {runs} time(s), and the median is shown
 `ours`. All keep their default forks and parallelism.
 
 The sandbox shares the machine, and its storage is instant unless a row says otherwise. `volume_device_info`,
-`volume_mount` and `volume_freeze` run in a guest: `make test-guest` covers them, and they aren't timed here.
+`volume_mount` and `volume_freeze` run in a guest, and `make bench-guest` times them.
 """
 # These get a column in a row that has a goal for them.
 EXTRA_COLUMNS = {"late_s": "Late by, s", "peak_mb": "Peak MB", "result_characters": "Result, characters"}

@@ -43,10 +43,9 @@ def lasting_results(host: str) -> dict[str, Any]:
     return _latest(_path(_EVERY_RUN, host))
 
 
-def own_card(variables: Mapping[str, Any]) -> Card:
-    card = _load(variables[TICKET]["run"], variables["inventory_hostname"])
-    assert card
-    return card
+def own_card(variables: Mapping[str, Any]) -> Card | None:
+    """None for a host that the role has passed over, as when it is imported with `run_once`."""
+    return _load(variables[TICKET]["run"], variables["inventory_hostname"])
 
 
 def cards_in_reach(variables: Mapping[str, Any]) -> list[Card]:
