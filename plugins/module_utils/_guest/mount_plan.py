@@ -102,7 +102,8 @@ def _plan(request: Request, seen: Observation) -> MountPlan:
 
     line = own[0] if own else None  # of several, systemd takes the first
     options = line_plan.options_for(wish, place.fstype, line, current.options if current else ())
-    texts = {each: line_plan.edited(each, request, place, host) for each in own}
+    text = own_line.text_of(place.source, wish.path, place.fstype, options)
+    edited = {each: line_plan.edited(each, request, place, host) for each in own}
     plan = MountPlan(
         place,
         options,
@@ -110,10 +111,8 @@ def _plan(request: Request, seen: Observation) -> MountPlan:
         format=is_blank,
         renew=line_plan.tags_to_renew(request, place, clashing, host),
         mount=current is None,
-        new_line=None
-        if own or wish.leave_as_found
-        else own_line.text_of(place.source, wish.path, place.fstype, options),
-        edits={each: text for each, text in texts.items() if text != each.text or each.is_disabled},
+        new_line=None if own or wish.leave_as_found else text,
+        edits={each: new for each, new in edited.items() if new != each.text or each.is_disabled},
         obsolete=obsolete,
     )
     return _with_remount(plan, current, line.options if line else current.options) if current else plan

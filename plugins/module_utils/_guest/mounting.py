@@ -15,8 +15,8 @@ from typing import Any
 from .._errors import Code, Failure
 from . import filesystems, fstab, growing, mount_options, seal, swap, tags, top_directory
 from .discovery import describe_device, wait_for_link
-from .disks import disk_of
-from .host import read_host, wake_automounts
+from .disks import Disk, disk_of
+from .host import Host, read_host, wake_automounts
 from .line_plan import clashing_lines
 from .mount_checks import check, directories_of, holds_files, may_write, observe, read_only_obstacle, resolved
 from .mount_plan import MountPlan, plan_mount, refusal
@@ -47,23 +47,28 @@ def mount_all(requests: Sequence[Request], timeout: int, outcome: Outcome) -> li
         if not outcome.check_mode:
             _restore_bind_mounts(directories_of([request for request in wanted if plans[request].mount]), outcome)
 
-    devices = []
     for request in requests:
-        disk, plan = disk_of(request, host.disks), plans.get(request)
-        if disk and not plan:
-            outcome.warnings += [
-                f"{fstab.PATH} has {line}, which fits {request} and another disk alike. The next boot may take either."
-                for line in clashing_lines(disk, host)
-                if line.directory not in paths
-            ]
-        mount = next(iter(directories_of([request])), None) if plan else None
-        use = {
-            "mount": mount,
-            "fstype": plan and plan.place.fstype,
-            "partition": (plan and plan.place.partition) or None,
-        }
-        devices.append(describe_device(request.known_id, disk) | use)
-    return devices
+        if request not in plans:
+            _warn_of_twins(request, host, paths, outcome)
+    return [_device(request, disk_of(request, host.disks), plans.get(request)) for request in requests]
+
+
+def _warn_of_twins(request: Request, host: Host, paths: Sequence[str], outcome: Outcome) -> None:
+    """A raw disk is never written to, so it keeps the tags that it shares with another."""
+    disk = disk_of(request, host.disks)
+    outcome.warnings += [
+        f"{fstab.PATH} has {line}, which fits {request} and another disk alike. The next boot may take either."
+        for line in (clashing_lines(disk, host) if disk else ())
+        if line.directory not in paths
+    ]
+
+
+def _device(request: Request, disk: Disk | None, plan: MountPlan | None) -> dict[str, Any]:
+    device = describe_device(request.known_id, disk)
+    if plan is None:
+        return device | {"mount": None, "fstype": None, "partition": None}
+    mount = None if request.wish.is_swap else resolved(request).wish.path
+    return device | {"mount": mount, "fstype": plan.place.fstype, "partition": plan.place.partition or None}
 
 
 def _has_steps(plan: MountPlan) -> bool:

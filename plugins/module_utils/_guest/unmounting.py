@@ -175,9 +175,10 @@ def _end_use(module: AnsibleModule, request: Request, use: Mount) -> None:
 
 def _resume_use(use: Mount, label: str, outcome: Outcome) -> None:
     try:
-        outcome.do(f"mounted {label} on {use.target} again", partial(_resume, outcome.module, use))
+        action = f"turned on {label} as swap" if use.fstype == SWAP else f"mounted {label} on {use.target}"
+        outcome.do(f"{action} again", partial(_resume, outcome.module, use))
     except Failure as failure:
-        outcome.warnings.append(f"{use.target} was unmounted and can't be mounted again: {failure.cause}.")
+        outcome.warnings.append(f"The release failed, and {label} can't be put back into use: {failure.cause}.")
 
 
 def _resume(module: AnsibleModule, use: Mount) -> None:

@@ -21,7 +21,7 @@ def mount(host: FleetHost, guest: Guest) -> None:
     devices = [describe_device(volume["id"], None) | _unseen(volume) for _entry, volume in pairs]
     wanted = [position for position, entry in enumerate(host.entries) if entry["needs_login"]]
     if wanted and host.found["has_server"] and _may_mount_shared_volumes(host, guest):
-        requests = [_request(*pairs[position]) for position in wanted]
+        requests = [_request(host, *pairs[position]) for position in wanted]
         result = guest("volume_mount", volumes=requests, timeout=host.settings.get("timeout"))
         if take_in(host, result):
             for position, device in zip(wanted, result["devices"], strict=True):
@@ -36,14 +36,16 @@ def mount(host: FleetHost, guest: Guest) -> None:
 def check_destination(host: FleetHost, guest: Guest) -> None:
     pairs = zip(host.entries, host.found["volumes"], strict=True)
     if host.found["has_server"] and any(entry["needs_login"] for entry in host.entries):
-        requests = [_request(entry, volume) for entry, volume in pairs if entry["mount"]]
+        requests = [_request(host, entry, volume) for entry, volume in pairs if entry["mount"]]
         take_in(host, guest("volume_mount", volumes=requests, state="mountable"))
     host.go_on_to("unmount")
 
 
-def _request(entry: Entry, volume: Json) -> Json:
+def _request(host: FleetHost, entry: Entry, volume: Json) -> Json:
     keys = ("id", "min_size", "has_source", "is_encrypted", "holds") if entry["mount"] else ("id", "min_size")
-    return (entry["mount"] or {}) | {"name": entry["name"]} | {key: volume[key] for key in keys if key in volume}
+    facts = {key: volume[key] for key in keys if key in volume}
+    options = host.found.get("options_on_source", {}).get(volume["id"])
+    return ({"mount_options": options} if options else {}) | (entry["mount"] or {}) | {"name": entry["name"]} | facts
 
 
 def _unseen(volume: Json) -> Json:

@@ -8,13 +8,14 @@ from __future__ import annotations
 from contextlib import suppress
 
 from ...module_utils._errors import Code, Failure, listed
+from ...module_utils._guest.mount_options import for_the_kernel
 from ...module_utils._operations.fleet.host import FleetHost
 from .guest import Guest, Unreachable, take_in
 from .variables import Json
 
 
 def inspect_source(host: FleetHost, guest: Guest) -> None:
-    """What the volumes hold decides whether the destination can mount them."""
+    """What the volumes hold decides whether the destination can mount them. Their mount options go with them."""
     asked = {request["id"] for request in _requests(host)}
     pairs = zip(host.entries, host.found["volumes"], strict=True)
     if volumes := [volume for entry, volume in pairs if entry["mount"] and volume["id"] in asked]:
@@ -22,6 +23,9 @@ def inspect_source(host: FleetHost, guest: Guest) -> None:
             result = guest("volume_device_info", volumes=[{"id": each["id"], "missing_ok": True} for each in volumes])
             for volume, device in zip(volumes, result["devices"] if take_in(host, result) else (), strict=False):
                 volume["holds"] = device["holds"]
+                # Options for systemd name the source's own units, so they stay behind.
+                if options := for_the_kernel(device["entry"].get("mount_options", ())):
+                    host.found.setdefault("options_on_source", {})[volume["id"]] = options
     host.go_on_to("check_destination")
 
 

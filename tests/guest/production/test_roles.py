@@ -64,7 +64,7 @@ def test_nothing_is_pulled_from_a_running_server_that_cannot_be_asked(cluster, d
 
 def test_a_partition_moves_only_to_a_host_that_can_mount_it(cluster, db1, db2):
     script = """echo , | sfdisk -q --lock $disk; udevadm settle; mkfs.xfs -q $disk-part1
-    mkdir /srv/moving; mount $disk-part1 /srv/moving"""
+    mkdir /srv/moving; mount -o noexec $disk-part1 /srv/moving"""
     db1.attach("moving", script)
     written, entry = db1.fill("/srv/moving"), {"name": "moving", "mount": "/srv/moving"}
     cluster.project.calls.clear()
@@ -75,6 +75,7 @@ def test_a_partition_moves_only_to_a_host_that_can_mount_it(cluster, db1, db2):
 
     cluster.run("move", "db2", [entry], only="moving", move_from="db1")
     assert db2.checksum("/srv/moving") == written
+    assert "noexec" in db2.options("/srv/moving")
 
 
 def test_a_snapshot_that_a_killed_run_left_is_no_member_of_its_series(cluster, ledger):

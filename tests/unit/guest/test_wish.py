@@ -82,5 +82,5 @@ def test_swap_needs_no_directory(entry):
     "entry", [{"fstype": "swap", "mount": "/srv"}, {"mount": "none"}, {"mount": "swap", "fstype": "xfs"}]
 )
 def test_swap_and_a_directory_exclude_each_other(entry):
-    with pytest.raises(Failure, match="swap can.t be mounted|names no directory"):
+    with pytest.raises(Failure, match=r"swap can.t be mounted|names no directory"):
         wish_from(Validator().tidy(SPEC, entry))
