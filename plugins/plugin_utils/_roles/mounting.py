@@ -22,9 +22,8 @@ def mount(host: FleetHost, guest: Guest) -> None:
         if entry["needs_login"]
     ]
     if _may_mount_shared_volumes(host, guest):
-        result = guest(
-            "volume_mount", volumes=[_request(*pair) for pair in pairs], timeout=host.settings.get("timeout")
-        )
+        requests = [_request(host, *pair) for pair in pairs]
+        result = guest("volume_mount", volumes=requests, timeout=host.settings.get("timeout"))
         for (entry, _volume), device in zip(pairs, result["devices"] if take_in(host, result) else (), strict=False):
             host.found["devices"][entry["name"]] |= device
     # After a reboot, a volume that has another's UUID may come up in that one's place.
@@ -36,14 +35,16 @@ def mount(host: FleetHost, guest: Guest) -> None:
 def check_destination(host: FleetHost, guest: Guest) -> None:
     pairs = zip(host.entries, host.found["volumes"], strict=True)
     if host.found["has_server"] and any(entry["needs_login"] for entry in host.entries):
-        requests = [_request(entry, volume) for entry, volume in pairs if entry["mount"]]
+        requests = [_request(host, entry, volume) for entry, volume in pairs if entry["mount"]]
         take_in(host, guest("volume_mount", volumes=requests, state="mountable"))
     host.go_on_to("unmount")
 
 
-def _request(entry: Entry, volume: Json) -> Json:
+def _request(host: FleetHost, entry: Entry, volume: Json) -> Json:
     keys = ("id", "min_size", "has_source", "is_encrypted", "holds") if entry["mount"] else ("id", "min_size")
-    return (entry["mount"] or {}) | {"name": entry["name"]} | {key: volume[key] for key in keys if key in volume}
+    facts = {key: volume[key] for key in keys if key in volume}
+    options = host.found.get("options_on_source", {}).get(volume["id"])
+    return ({"mount_options": options} if options else {}) | (entry["mount"] or {}) | {"name": entry["name"]} | facts
 
 
 def _may_mount_shared_volumes(host: FleetHost, guest: Guest) -> bool:
