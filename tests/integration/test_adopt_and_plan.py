@@ -119,3 +119,12 @@ def test_a_plan_that_cannot_see_everything_fails_and_shows_the_rest(project, rol
     ]
     project.inject(method="GET", path="/volumes", status=403)
     assert "incomplete" in messages(role("plan", {"db1": ["root"]}, ok=False))["db1"]
+
+
+def test_adopt_writes_no_file_for_a_host_that_lists_all_that_it_holds(project, tmp_path):
+    attached(project, "data", project.server("app"))
+    run = hosts_in(tmp_path, "app")
+    (tmp_path / "group_vars").mkdir()
+    (tmp_path / "group_vars/all.yml").write_text("stowage_volumes: [data]")
+    assert lines(run(project, "adopt")) == ["app: already lists every volume that it holds"]
+    assert not (tmp_path / "host_vars").exists()

@@ -48,6 +48,9 @@ def adopt(host: FleetHost, guest: Guest, *, inventory_dir: str | None, is_check:
             unlisted = f", though it lacks {counted(len(rows), 'volume')}" if rows and host.entries else ""
             host.remarks.append(f"keeps {path} as it is{unlisted}")
             return
+        if not rows:
+            host.remarks.append("already lists every volume that it holds")
+            return
         _add_mounts(host, rows, guest)
         text = document(host.settings["listed"], rows)
         if not is_check:
@@ -93,8 +96,6 @@ def _path_for(name: str, directory: Path) -> Path:
 
 
 def _add_mounts(host: FleetHost, rows: list[Json], guest: Guest) -> None:
-    if not rows:
-        return
     try:
         requests = [{"id": row["id"], "missing_ok": True} for row in rows]
         result = guest("volume_device_info", volumes=requests) if host.found["is_running"] else {}
