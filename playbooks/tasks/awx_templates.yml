@@ -35,41 +35,45 @@
     survey_spec: "{{ {'name': '', 'description': '', 'spec': item.value.survey} if 'survey' in item.value else omit }}"
     job_slice_count: "{{ stowage_awx_slices | default(1, true) if item.value.is_sliced | default(false) else 1 }}"
     ask_job_slice_count_on_launch: "{{ item.value.is_sliced | default(false) }}"
-    ask_job_type_on_launch: true
+    job_type: "{{ item.value.job_type | default('run') }}"
+    ask_job_type_on_launch: "{{ 'job_type' not in item.value }}"
     allow_simultaneous: "{{ item.value.is_simultaneous | default(false) }}"
     diff_mode: true
   loop: "{{ _awx_templates | dict2items }}"
   loop_control:
     label: "{{ item.key }}"
 
-- name: Add the workflow of report, approval and cleanup
+- name: Add the workflows with an approval
   awx.awx.workflow_job_template:
-    name: "{{ _awx_prefix }}: clean up with approval"
-    description: Reports orphans, waits for an approval, and deletes exactly those that the report proposed.
+    name: "{{ _awx_prefix }}: {{ item.key }}"
+    description: "{{ item.value.description }}"
     organization: "{{ _awx_organization }}"
     survey_enabled: true
-    survey_spec: {name: "", description: "", spec: "{{ _awx_approval_survey }}"}
+    survey_spec: {name: "", description: "", spec: "{{ item.value.survey }}"}
     workflow_nodes:
-      - identifier: report
+      - identifier: "{{ item.value.first.identifier }}"
         unified_job_template:
           type: job_template
-          name: "{{ _awx_prefix }}: report orphans"
+          name: "{{ _awx_prefix }}: {{ item.value.first.template }}"
           organization: {name: "{{ _awx_organization }}"}
         related:
           success_nodes: [{identifier: approval}]
       - identifier: approval
         unified_job_template:
           type: workflow_approval
-          name: "{{ _awx_prefix }}: delete the proposed volumes?"
-          description: The last task of this workflow's report job lists them. They are deleted at once, for good.
+          name: "{{ _awx_prefix }}: {{ item.value.question }}"
+          description: "{{ item.value.hint }}"
           timeout: 259200  # three days
         related:
-          success_nodes: [{identifier: cleanup}]
-      - identifier: cleanup
+          success_nodes: [{identifier: "{{ item.value.second.identifier }}"}]
+      - identifier: "{{ item.value.second.identifier }}"
         unified_job_template:
           type: job_template
-          name: "{{ _awx_prefix }}: delete approved orphans"
+          name: "{{ _awx_prefix }}: {{ item.value.second.template }}"
           organization: {name: "{{ _awx_organization }}"}
+  loop: "{{ _awx_workflows | dict2items }}"
+  loop_control:
+    label: "{{ item.key }}"
 
 - name: Schedule the report
   awx.awx.schedule:

@@ -67,7 +67,28 @@ _awx_questions:
     variable: stowage_cleanup_backup_first
     question_name: Back each volume up first?
 
-_awx_approval_survey: [*scope, *kinds, *min_age, *max_count, *backup_first]
+_awx_restore_survey: &restore_survey
+  - <<: *required_text
+    variable: stowage_hosts
+    question_name: Hosts
+    question_description: A host, group or pattern of the inventory.
+  - *only
+  - <<: *text
+    variable: stowage_restore_at
+    question_name: As of
+    question_description: A time in UTC such as 2027-01-02 03:00, an age such as 12h, or yesterday. Blank is the newest.
+  - {<<: *text, variable: stowage_restore_series, question_name: Series, question_description: Blank is any.}
+  - type: multiplechoice
+    required: false
+    choices: [any, snapshot, backup]
+    default: any
+    variable: stowage_restore_using
+    question_name: From
+  - <<: *text
+    variable: stowage_restore_sources
+    question_name: Other sources
+    question_description: Such as staging-data=prod-data. Blank restores each volume from its own copies.
+  - {<<: *no_or_yes, variable: stowage_restore_again, question_name: "Also if it was restored to that time before?"}
 
 _awx_templates:
   # Not sliced, since only the whole fleet shows a conflict or a short quota.
@@ -126,6 +147,22 @@ _awx_templates:
         variable: stowage_snapshot_series
         question_name: Series
         question_description: Such as nightly. Blank is all.
+  verify:
+    description: Restores each scheduled volume's newest backup to a scratch volume, and removes that volume.
+    playbook: verify
+    logs_in: true
+    survey: [*hosts_or_all, *all_or_only]
+  preview restore:
+    description: Shows which copies a restore would use, and what it would do. It changes nothing.
+    playbook: restore
+    job_type: check
+    logs_in: true
+    survey: *restore_survey
+  # It prompts for no variables, so only the workflow can tell it what to restore.
+  restore approved volumes:
+    description: The last step of the workflow that restores with approval. On its own it restores nothing.
+    playbook: restore
+    logs_in: true
   create:
     description: Creates volumes, or grows those that exist.
     playbook: create
@@ -184,3 +221,20 @@ _awx_templates:
     description: The last step of the workflow with approval. On its own it deletes nothing.
     playbook: cleanup
     extra_vars: {stowage_orphan_ids: [], stowage_cleanup_grace: 0s, stowage_cleanup_report_dir: ""}
+
+# Each runs its first template, waits for an approval, and runs its second.
+_awx_workflows:
+  clean up with approval:
+    description: Reports orphans, waits for an approval, and deletes exactly those that the report proposed.
+    survey: [*scope, *kinds, *min_age, *max_count, *backup_first]
+    first: {identifier: report, template: report orphans}
+    question: delete the proposed volumes?
+    hint: The last task of this workflow's report job lists them. They are deleted at once, for good.
+    second: {identifier: cleanup, template: delete approved orphans}
+  restore with approval:
+    description: Previews a restore, waits for an approval, and restores exactly the sets that the preview showed.
+    survey: *restore_survey
+    first: {identifier: preview, template: preview restore}
+    question: restore the volumes?
+    hint: The last task of this workflow's preview job says what happens. The old volumes are kept.
+    second: {identifier: restore, template: restore approved volumes}

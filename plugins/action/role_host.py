@@ -25,11 +25,14 @@ from ..plugin_utils._roles.board import Card, cards_in_reach, own_card
 from ..plugin_utils._roles.freezing import defer, freeze, thaw
 from ..plugin_utils._roles.guest import Guest, Unreachable
 from ..plugin_utils._roles.mounting import ask_sharer, check_destination, mount
+from ..plugin_utils._roles.restoring import make_way, rehearse
 from ..plugin_utils._roles.telling import verdict
 from ..plugin_utils._roles.unmounting import inspect_source, unmount
+from ..plugin_utils._roles.verifying import examine
 from ..plugin_utils._vault import withdraw
 
 _SPECS = {"volume_mount": VOLUME_MOUNT, "volume_freeze": VOLUME_FREEZE, "volume_device_info": VOLUME_DEVICE_INFO}
+_STEPS = (mount, unmount, inspect_source, check_destination, freeze, thaw, rehearse, make_way, examine)
 
 
 class ActionModule(FleetAction):
@@ -68,7 +71,7 @@ class ActionModule(FleetAction):
     def _take(self, step: str, card: Card) -> None:
         is_check, inventory_dir = bool(self._task.check_mode), self._variables.get("inventory_dir")
         steps: dict[str, Callable[[FleetHost, Guest], None]] = {
-            **{each.__name__: each for each in (mount, unmount, inspect_source, check_destination, freeze, thaw)},
+            **{each.__name__: each for each in _STEPS},
             "adopt": partial(adopt, inventory_dir=inventory_dir, is_check=is_check),
         }
         steps[step](card.host, self._in_guest)
@@ -98,17 +101,23 @@ class ActionModule(FleetAction):
             result["unreachable"] = result.pop("failed")
         return dict(result)
 
-    def _in_guest(self, module: str, **given: object) -> Json:
+    def _in_guest(self, module: str, *, is_rehearsal: bool = False, **arguments: object) -> Json:
+        is_check = self._task.check_mode
+        self._task.check_mode = is_check or is_rehearsal
         try:
-            arguments, _options, _warnings = read_arguments(_SPECS[module], given, is_check=self._task.check_mode)
-            result: Json = self._execute_module(f"stowage.openstack.{module}", arguments, task_vars=self._variables)
+            if module in _SPECS:
+                arguments = read_arguments(_SPECS[module], arguments, is_check=self._task.check_mode)[0]
+                module = f"stowage.openstack.{module}"
+            result: Json = self._execute_module(module, arguments, task_vars=self._variables)
         except AnsibleConnectionFailure as error:
             raise Unreachable(" ".join(str(error).split()).rstrip(".:")[:300]) from None
         except AnsibleError as error:  # such as a missing password for sudo
             result = {"failed": True, "msg": error.message}
         except Failure as failure:
             result = refusal("work in the guest", failure)
-        self._gather(result)
+        finally:
+            self._task.check_mode = is_check
+        self._gather({"ansible_facts": result.get("ansible_facts")} if is_rehearsal else result)
         return result | ({"failures": failures_in(result)} if result.get("failed") else {})
 
     def _gather(self, result: Json) -> None:

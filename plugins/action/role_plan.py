@@ -61,7 +61,7 @@ class ActionModule(ActionBase):
             return describe(job, play)
         card = self._card_for(job, play)
         card.save()
-        source = card.host.settings.get("move_from", play.host)
+        source = card.host.settings.get("move_from") or card.host.settings.get("verify_host", play.host)
         return {"run": card.run, "is_together": play.is_in_step, "source": source}
 
     def _describe_all(self, play: Play, job: str) -> Json:
@@ -92,4 +92,8 @@ class ActionModule(ActionBase):
         """A host that failed has had its line."""
         hosts = [card.host for card in cards_in_reach(play.task_vars) if not card.host.failures]
         lines = [line_for(host, is_check=bool(self._task.check_mode)) for host in hosts]
-        return {"msg": masked(lines, play.secrets()), "_ansible_verbose_always": True}
+        result: Json = {"msg": masked(lines, play.secrets()), "_ansible_verbose_always": True}
+        previewed = {host.name: host.found["taken_at"] for host in hosts if "taken_at" in host.found}
+        if previewed and self._task.check_mode:
+            result["ansible_stats"] = {"data": {"stowage_restore_previewed": previewed}, "aggregate": True}
+        return result

@@ -25,7 +25,11 @@ series: The name of a schedule that the copy belongs to, such as V(nightly).
 keep: How many good members of the series stay, the new one included. Failed ones don't count.
 keep_within:
   - Members younger than this stay, such as V(36h), V(7d) or V(4w). The units are s, min, h, d and w.
-  - With O(keep) too, a member stays if either keeps it.
+  - A member stays if any of the options that start with C(keep) keeps it.
+keep_daily: Keep the newest good member of each of the last N days that have one. Days are in UTC.
+keep_weekly: As O(keep_daily), for weeks from Monday to Sunday.
+keep_monthly: As O(keep_daily), for months.
+keep_yearly: As O(keep_daily), for years.
 snapshot:
   - The name or id of one of the volume's snapshots, to back up instead of the volume as it is now.
   - Cinder's Ceph driver can back up only one snapshot of a volume. There, later backups are full backups of a temporary
@@ -40,7 +44,14 @@ full_every:
 """
 _INFO = r"""
 name: A name or an id.
-volume: The name or id of the volume that they were taken of. An unknown volume matches nothing.
+volume:
+  - The name or id of the volume that they were taken of. An unknown volume matches nothing.
+  - If no volume has the name, it finds the backups of deleted volumes that had it.
+  - After a restore, a volume also has the copies of the volume that it replaced.
+volumes: Several such names or ids.
+max_age:
+  - Returns in C(overdue) each of those volumes that has no good copy this young, such as V(26h) or V(8d).
+  - With O(series), only that series counts. A name that matches nothing is overdue too.
 series: The series that they belong to.
 status: A state, such as V(available) or V(error).
 details: V(false) fills in only C(id) and C(name).

@@ -16,7 +16,7 @@ options:
     description:
       - V(delegates) gives the hosts that talk to the cloud for the hosts that wait for a step there.
       - V(sharers) gives the other hosts of the multiattach volumes that are about to be mounted.
-      - V(results) gives a dictionary, with the C(devices) of a host that has been provisioned.
+      - V(results) gives a dictionary, with the C(devices) and the C(copies) that roles have left for the host.
     type: list
     elements: str
     required: true

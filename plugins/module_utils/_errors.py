@@ -63,6 +63,10 @@ class Code(Enum):
         "remove the record, as the message says",
     )
     BOOT_FAILED = ("Nova couldn't build the server.", "remove the cause and run the task again")
+    INCOMPLETE_SET = (
+        "No set of copies has all the volumes that are to be restored.",
+        "choose another time or series, or restore fewer volumes at once",
+    )
     CAP_EXCEEDED = (
         "A cleanup would delete more than `max_count` or `max_size` allows.",
         "narrow the scope, or raise the cap",

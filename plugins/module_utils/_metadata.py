@@ -16,6 +16,13 @@ ORIGIN = "stowage:origin"
 TAKEN_AT = "stowage:taken_at"
 SCRATCH = "stowage:scratch"
 ROUNDED = "stowage:rounded"
+VOLUME_NAME = "stowage:volume"
+VOLUME_TYPE = "stowage:volume_type"
+SET = "stowage:set"
+VERIFIED = "stowage:verified"
+# These two start a key. Its value is the volume's own id, so the key means nothing on a volume that a backup fills.
+REPLACES = "stowage:replaces:"
+RESTORED = "stowage:restored:"
 
 # Cinder shows these among a volume's metadata, but keeps them apart and ignores writes to them.
 CINDERS_OWN = frozenset({"readonly", "attached_mode"})

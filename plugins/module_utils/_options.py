@@ -65,6 +65,10 @@ def with_list(entry: Option, list_name: str, *, plain: str, instead_of: Iterable
     )
 
 
+def without_options(spec: Spec, *names: str) -> Spec:
+    return {name: each for name, each in spec.items() if name not in names}
+
+
 def entries_of(options: Options, list_name: str) -> list[Options]:
     """The single form is a list of one."""
     return [options] if options[list_name] is None else list(options[list_name])

@@ -25,7 +25,8 @@ options:
     description: The step to take, if the host waits for it.
     type: str
     required: true
-    choices: [mount, unmount, inspect_source, check_destination, ask_sharer, freeze, thaw, adopt, end]
+    choices: [mount, unmount, inspect_source, check_destination, ask_sharer, freeze, thaw, rehearse, make_way, examine,
+      adopt, end]
   may_defer:
     description: Whether a later play takes a host whose steps in the cloud run as a module.
     type: bool

@@ -26,12 +26,26 @@ EXAMPLES = r"""
     series: nightly
     status: available
   register: nightly
+
+- name: Fail if a volume has had no backup for a day
+  stowage.openstack.volume_backup_info:
+    volumes: [db1-data]
+    max_age: 26h
+  register: copies
+  failed_when: copies is failed or copies.overdue | length > 0
 """
 
 RETURN = r"""
 volume_backups:
   description: The matches, newest first, as M(stowage.openstack.volume_backup) returns them.
   returned: success
+  type: list
+  elements: dict
+overdue:
+  description:
+    - The volumes that have no good backup as young as O(max_age).
+    - Each has its C(name), its C(id), and C(last_copied_at), which is null if it has no good backup at all.
+  returned: when O(max_age) is set
   type: list
   elements: dict
 """

@@ -26,12 +26,26 @@ EXAMPLES = r"""
     series: nightly
     status: available
   register: nightly
+
+- name: Fail if a volume has had no snapshot for a day
+  stowage.openstack.volume_snapshot_info:
+    volumes: [db1-data]
+    max_age: 26h
+  register: copies
+  failed_when: copies is failed or copies.overdue | length > 0
 """
 
 RETURN = r"""
 volume_snapshots:
   description: The matches, newest first, as M(stowage.openstack.volume_snapshot) returns them.
   returned: success
+  type: list
+  elements: dict
+overdue:
+  description:
+    - The volumes that have no good snapshot as young as O(max_age).
+    - Each has its C(name), its C(id), and C(last_copied_at), which is null if it has no good snapshot at all.
+  returned: when O(max_age) is set
   type: list
   elements: dict
 """

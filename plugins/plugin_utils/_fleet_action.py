@@ -40,7 +40,8 @@ class FleetAction(CloudAction):
                 host.failures += [each | {"msg": with_variables(each["msg"])} for each in failures_in(result)]
                 # A host that is frozen must still be thawed.
                 host.step = "thaw" if host.step == "take" else END
-                host.found["copies"] = []
+                if "copies" in host.found:
+                    host.found["copies"] = []
         return {key: result[key] for key in ("warnings", "ansible_facts") if key in result}
 
 

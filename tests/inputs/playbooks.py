@@ -5,7 +5,8 @@ Where the manual says that a survey's blank answer is unset, as for `only` in `p
 
 from dataclasses import dataclass, field
 
-from ansible_collections.stowage.openstack.plugins.plugin_utils._roles.description import KEYS, SCHEDULES
+from ansible_collections.stowage.openstack.plugins.plugin_utils._roles.description import KEYS
+from ansible_collections.stowage.openstack.plugins.plugin_utils._roles.schedules import SCHEDULES
 from ansible_collections.stowage.openstack.plugins.plugin_utils._roles.variables import VARIABLES
 from tests.inputs.modules import VOLUME_SELECTORS
 from tests.unit.roles.plays import described
@@ -81,6 +82,18 @@ PLAYBOOK_ROWS = {
         selectors=f"only {_ENTRY}",
         missing={"only": "held, absent"},
         changes={"to release": {"gone"}},
+    ),
+    "restore": Playbook(
+        variables={"volumes": _entries("to restore"), "only": "to restore"},
+        selectors=f"only {_ENTRY}",
+        missing={"volumes": _entries("to restore", "absent"), "only": "to restore, absent"},
+        changes={"to restore": {"name", "attachments"}},
+    ),
+    "verify": Playbook(
+        variables={"volumes": _entries("data", backup=_NIGHTLY)},
+        changes={"twin copy": {"stowage:verified"}},
+        selectors=_ENTRY,
+        missing={"verify_command": "true", "verify_host": "absent"},
     ),
     "snapshot": Playbook(
         variables={"volumes": _entries("data", snapshot=_NIGHTLY)},

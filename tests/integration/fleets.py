@@ -26,7 +26,7 @@ def role(project, logins):
     everywhere = {"ansible_ssh_executable": str(ssh), "ansible_become": True, "ansible_become_exe": "/bin/false"}
     everywhere |= {"ansible_become_user": "nobody", "stowage_volume_defaults": NO_LOGIN}
 
-    def run(name, inventory, /, ok=True, check=False, diff=False, args=(), **variables):
+    def run(name, inventory, /, ok=True, check=False, diff=False, args=(), env=None, **variables):
         hosts = {
             host: given if isinstance(given, dict) else {"stowage_volumes": given} for host, given in inventory.items()
         }
@@ -40,6 +40,7 @@ def role(project, logins):
             check=check,
             diff=diff,
             args=args,
+            env=env,
         )
 
     return run
@@ -57,7 +58,7 @@ def attached(project, name, *servers, **body):
 
 
 def listed(project, kind):
-    return project.api.get("volume", f"/{kind}/detail")[kind]
+    return project.api.get("volume", f"/{kind}/detail", version=project.cinder_version)[kind]
 
 
 def messages(finished):

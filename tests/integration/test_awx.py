@@ -16,7 +16,8 @@ from tests.publish.awx_jobs import SHIPPED, TEMPLATES, Awx, custom_credential, f
 from tools.ansible_run import ROOT, run_playbook
 from tools.sandbox.config import REGION
 
-APPROVAL_SURVEY = SHIPPED["_awx_approval_survey"]
+WORKFLOWS = SHIPPED["_awx_workflows"]
+APPROVAL_SURVEY = WORKFLOWS["clean up with approval"]["survey"]
 SETTINGS = {
     "stowage_awx_scm_url": "https://git.example.org/stowage.git",
     "stowage_awx_inventory": "servers",
@@ -83,19 +84,21 @@ def test_setup_makes_everything_through_the_real_modules(project):
         # AWX offers a file as a playbook only if it has such a line.
         assert re.search(r"^\s*hosts:", (ROOT / template["playbook"]).read_text(), re.MULTILINE)
 
-    (workflow,) = store.every("workflow_job_templates")
-    assert store.surveys[workflow["id"]]["spec"] == APPROVAL_SURVEY
-    report, approval, cleanup = store.every("workflow_job_template_nodes")
-    assert report["unified_job_template"] == made["report orphans"]["id"]
-    assert store[approval["unified_job_template"]]["type"] == "workflow_approval_template"
-    assert cleanup["unified_job_template"] == made["delete approved orphans"]["id"]
+    assert made["preview restore"]["job_type"] == "check"
+    assert not made["preview restore"]["ask_job_type_on_launch"]
+
+    surveys = [store.surveys[workflow["id"]]["spec"] for workflow in store.every("workflow_job_templates")]
+    assert surveys == [workflow["survey"] for workflow in WORKFLOWS.values()]
+    nodes = store.every("workflow_job_template_nodes")
+    assert [store[node["unified_job_template"]]["name"].removeprefix("Stowage: ") for node in nodes] == [
+        *("report orphans", "delete the proposed volumes?", "delete approved orphans"),
+        *("preview restore", "restore the volumes?", "restore approved volumes"),
+    ]
+    assert {store[node["unified_job_template"]]["type"] for node in nodes[1::3]} == {"workflow_approval_template"}
     edges = {key: ids for key, ids in store.links.items() if ids and key[1].endswith("_nodes")}
-    assert edges == {
-        (report["id"], "success_nodes"): [approval["id"]],
-        (approval["id"], "success_nodes"): [cleanup["id"]],
-    }
+    assert edges == {(nodes[place]["id"], "success_nodes"): [nodes[place + 1]["id"]] for place in (0, 1, 3, 4)}
     weekly, daily = store.every("schedules")
-    assert weekly["unified_job_template"] == report["unified_job_template"]
+    assert weekly["unified_job_template"] == made["report orphans"]["id"]
     assert daily["unified_job_template"] == made["plan"]["id"]
     assert daily["extra_data"] == {"stowage_plan_fail_on_drift": "yes"}
 
@@ -181,6 +184,25 @@ def test_two_slices_provision_at_once_and_the_other_roles_follow(awx, project):
 
     awx.launch("release", hosts=hosts, stowage_only="b-data", stowage_hosts="a")
     assert held_by(project, ids["b-data"]) == set()
+
+
+def test_approval_binds_the_restore_to_the_set_that_was_previewed(awx, project):
+    project.attach(project.server("db"), project.volume("data"))
+    hosts = {"db": {"stowage_volumes": [{"name": "data", "find_disk": False, "backup": {"series": "nightly"}}]}}
+    awx.launch("snapshot", hosts=hosts)
+    (approved,) = copies(project, "backup")
+    project.age(approved["id"], hours=1)
+    awx.launch("verify", hosts=hosts)
+    answers = form(WORKFLOWS["restore with approval"]["survey"], stowage_hosts="db", stowage_only="data")
+
+    project.calls.clear()
+    preview = awx.run("preview restore", answers, hosts=hosts)
+    assert "`stowage_only` is not set" in awx.run("restore approved volumes", {}, hosts=hosts, ok=False).output
+    assert project.writes == []
+
+    awx.launch("snapshot", hosts=hosts)
+    awx.run("restore approved volumes", preview.artifacts | answers, hosts=hosts)
+    assert project.volumes("data")[0]["metadata"]["src_backup_id"] == approved["id"]
 
 
 def test_approval_binds_the_cleanup_to_what_the_report_proposed(awx, project):

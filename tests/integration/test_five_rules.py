@@ -32,7 +32,7 @@ def world(sandbox):
     """What the rows name, and bystanders with names that are nearly theirs. Each row changes only its own."""
     free = ["data", "Data", "data-2", "twin", "old", "older", "aged", "for boot", "by playbook"]
     free += ["to attach", "to grow", "to provision"]
-    holders = {"held": "web", "to detach": "web", "to release": "web", "to move": "former"}
+    holders = {"held": "web", "to detach": "web", "to release": "web", "to restore": "web", "to move": "former"}
     with sandbox.project() as project, ThreadPoolExecutor(4) as pool:
         project.quota(volumes=40)
         servers = dict(zip(("web", "former"), project.servers("web", "former"), strict=True))
@@ -44,6 +44,7 @@ def world(sandbox):
         for noun in ("snapshot", "backup"):
             for name in ("data", "data-2"):
                 take(project, noun, ids[name], name="twin copy")
+        take(project, "backup", ids["to restore"], force=True)
         project.until(lambda: not any(volume["status"].endswith("-up") for volume in project.volumes()))
         yield project
 

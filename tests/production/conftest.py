@@ -1,6 +1,6 @@
 import pytest
 
-from tests.integration.conftest import stowage  # noqa: F401 (a fixture)
+from tests.integration.conftest import logins, role, stowage  # noqa: F401 (fixtures)
 
 
 @pytest.fixture(params=["ceph", "posix"])

@@ -104,7 +104,7 @@ class Awx:
             private_data_dir=str(private),
             playbook=f"playbooks/{template['playbook']}.yml",
             inventory=self._inventory(private, hosts or {}),
-            cmdline="--diff" + " --check" * check,
+            cmdline="--diff" + " --check" * (check or template.get("job_type") == "check"),
             quiet=True,
             envvars={
                 "PATH": f"{ANSIBLE_BIN}{os.pathsep}{os.environ['PATH']}",

@@ -16,6 +16,7 @@ from tests.simulation.hands import Hands
 from tests.simulation.history import History, Outcome
 from tests.simulation.invariants.failures import OUT_OF_TIME, time_allowed
 from tests.simulation.model import Backend, ModelCloud
+from tests.simulation.role import restore
 from tests.simulation.schedule import PATIENT
 from tests.simulation.wire import Wire
 
@@ -50,7 +51,8 @@ class Play:
         cloud.volumes.quota = self.schedule.quota
         made = {}
         for found in self.schedule.found:
-            source = [next(iter(cloud.volumes.rows.values()))] if found.kind in ("snapshot", "backup") else []
+            volumes = (volume for volume in cloud.volumes.rows.values() if found.of in (None, volume.name))
+            source = [next(volumes)] if found.kind in ("snapshot", "backup") else []
             add = getattr(cloud, f"{found.kind}s").add
             made[found.kind, found.name] = add(*source, found.name, found.metadata, found.status, **found.fields)
         for server_name, volume_name in self.schedule.attached:
@@ -71,11 +73,7 @@ class Play:
         self.history.outcomes.append(outcome)
         self.history.note(outcome, "starts", call.module, call.state, call.items)
         wire = Wire(self.cloud, self.history, outcome, self._latencies)
-        options = _options(call.module, json.dumps(_arguments(call)))
-        options = options | {"timeout": call.timeout, "concurrency": call.concurrency}
-        task = asyncio.create_task(
-            _operation(call.module).perform(TaskContext(options, Cloud(wire), warnings=outcome.warnings))
-        )
+        task = asyncio.create_task(_perform(call, Cloud(wire), outcome.warnings))
         # A run that overstays is stopped a little later, for the invariants to report.
         await asyncio.wait([task, wire.killed], timeout=time_allowed(call) + 1, return_when=asyncio.FIRST_COMPLETED)
         outcome.ended, outcome.result = now(), task.result() if task.done() else None
@@ -84,6 +82,14 @@ class Play:
         verdict = "is killed" if outcome.result is None else outcome.result.get("msg", "succeeds")
         self.history.note(outcome, verdict, *outcome.warnings)
         return outcome
+
+
+async def _perform(call, cloud, warnings):
+    pace = {"timeout": call.timeout, "concurrency": call.concurrency}
+    if call.module == "restore":
+        return await restore(call, cloud, pace)
+    options = _options(call.module, json.dumps(_arguments(call))) | pace
+    return await _operation(call.module).perform(TaskContext(options, cloud, warnings=warnings))
 
 
 def _arguments(call):

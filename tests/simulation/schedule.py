@@ -66,7 +66,7 @@ class Person:
 
 @dataclass(frozen=True)
 class Found:
-    """Something that is there at the start. Snapshots and backups are of the first volume."""
+    """Something that is there at the start. Snapshots and backups are of the volume `of`, or of the first."""
 
     kind: str
     name: str
@@ -74,6 +74,7 @@ class Found:
     metadata: dict = field(default_factory=dict)
     fields: dict = field(default_factory=dict)
     """More arguments for the model's `add`, such as `age` in seconds."""
+    of: str | None = None
 
 
 @dataclass(frozen=True)

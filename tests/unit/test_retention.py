@@ -1,11 +1,14 @@
+from dataclasses import replace
 from datetime import timedelta
+from itertools import accumulate
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.copies.retention import (
     Retention,
     expired,
+    may_expire,
     plan_pruning,
 )
 from tests.unit.things import NOW, copy, seeded
@@ -75,3 +78,38 @@ def test_a_snapshot_whose_freeze_nobody_confirmed_pushes_out_no_member_and_goes_
     assert expired([good, fresh, stale], "nightly", Retention(keep=1), NOW, "") == []
     others = [copy("new"), unconfirmed(2, "weekly")]
     assert expired([good, fresh, stale, *others], "nightly", Retention(keep=2), NOW, "") == [stale]
+
+
+@st.composite
+def irregular_runs(draw):
+    """The times of runs over some years, with bursts within an hour and gaps of months."""
+    gaps = st.sampled_from([0.02, 0.5, 1, 1, 1, 3, 7, 20, 45, 200]).map(timedelta)
+    start = NOW + timedelta(hours=draw(st.integers(0, 24 * 366)))
+    return list(accumulate(draw(st.lists(gaps, min_size=40, max_size=120)), initial=start))
+
+
+FORMATS = {"keep_daily": "%Y-%m-%d", "keep_weekly": "%G-%V", "keep_monthly": "%Y-%m", "keep_yearly": "%Y"}
+
+
+def kept_by_the_rules(times, retention):
+    """The manual's words, applied once to all that was ever taken."""
+    kept = set(times[-(retention.keep or 1) :])
+    if retention.keep_within is not None:
+        kept |= {time for time in times if times[-1] - time <= retention.keep_within}
+    for tier, count in retention.tiers.items():
+        periods = sorted({f"{time:{FORMATS[tier]}}" for time in times})[-count:]
+        kept |= {max(time for time in times if f"{time:{FORMATS[tier]}}" == period) for period in periods}
+    return kept
+
+
+@settings(seeded, max_examples=60)
+@given(irregular_runs(), retentions, st.dictionaries(st.sampled_from(list(FORMATS)), st.integers(1, 8), min_size=1))
+def test_pruning_after_each_run_for_years_leaves_what_the_rules_say(times, retention, tiers):
+    retention, members = replace(retention, tiers=tiers), []
+    for count, time in enumerate(times, 1):
+        members.append(copy(str(time), created_at=time.replace(tzinfo=None).isoformat()))
+        due = expired(members, "nightly", retention, time, members[-1].id)
+        assert not due or may_expire(members, "nightly", retention, time, is_one_more_due=False)
+        members = [member for member in members if member not in due]
+        if count % 10 == 0 or count == len(times):
+            assert {member.taken_at for member in members} == kept_by_the_rules(times[:count], retention)

@@ -7,8 +7,9 @@ import pytest
 
 from tests.simulation import loop
 from tests.simulation.families import draw
+from tests.simulation.families.restoring import WRITES, estate
 from tests.simulation.invariants import CHECKS, breaches
-from tests.simulation.mutants import claims, deleting, waiting
+from tests.simulation.mutants import claims, deleting, restoring, waiting
 from tests.simulation.runner import Play
 from tests.simulation.schedule import KINDS, Call, Rival, Schedule
 from tests.simulation.wire import Fault
@@ -59,6 +60,19 @@ def test_a_run_that_commits_a_dead_claim_withdraws_its_own():
     assert "renamed" in [change.event for change in play.history.changes]
 
 
+@pytest.mark.parametrize("kind", ["snapshot", "backup"])
+@pytest.mark.parametrize("lands", [None, 0])
+def test_a_restore_that_is_killed_at_any_write_is_finished_by_a_rerun(kind, lands):
+    names, kills = ("data", "log"), 0
+    for write in ((purpose, number) for purpose in WRITES for number in range(6)):
+        dying = Call("restore", names, faults={write: Fault(lands=lands, heard="kill")})
+        play = Play(Schedule(0, (Rival(0, (dying,)),), **estate(names, [kind])))
+        assert breaches(play) == [], write
+        assert not play.history.outcomes[-1].codes
+        kills += play.history.outcomes[0].result is None
+    assert kills >= 12  # seven writes for each volume, less a claim that its backup has wiped
+
+
 MUTANTS = [
     (claims.no_second_listing, "naming", 0, "rivals_get_one_id"),
     (claims.no_second_listing, "naming_others", 6, "one_per_name"),
@@ -85,6 +99,9 @@ MUTANTS = [
     (deleting.flagging_volumes_at_boot, "booting", 4, "boot_loses_no_volume"),
     (deleting.removing_every_reservation_without_a_server, "slow_rival", 0, "reservations_of_live_boots_stay"),
     (deleting.removing_no_reservation, "booting", 585, "refused_boot_frees_its_volumes"),
+    (restoring.taking_every_leftover_for_failed, "restoring", 0, "restore_deletes_no_data"),
+    (restoring.swapping_those_that_were_filled, "restoring", 0, "old_volumes_serve_until_the_new_are_whole"),
+    (restoring.forgetting_how_far_it_came, "restoring", 0, "a_rerun_finishes_the_restore"),
     (waiting.trusting_the_status_for_attach, "attaching", 60, "both_services_agree"),
     (waiting.trusting_cinder_for_detach, "attaching", 241, "both_services_agree"),
     (waiting.unclear_write_as_no_change, "naming", 91, "unchanged_means_unchanged"),

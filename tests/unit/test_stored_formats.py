@@ -7,6 +7,7 @@ import pytest
 from ansible_collections.stowage.openstack.plugins.module_utils._cloud.records import Copy, Server, Volume
 from ansible_collections.stowage.openstack.plugins.module_utils._guest import fstab, own_line
 from ansible_collections.stowage.openstack.plugins.module_utils._guest.mounts import Mount
+from ansible_collections.stowage.openstack.plugins.module_utils._operations.restore.sets import set_id_of
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.volume.rounding import smallest_size
 from tests.unit.guest import hosts
 
@@ -37,6 +38,21 @@ def test_member_of_a_series():
     assert (direct.series, direct.origin_id, direct.taken_at.hour) == ("nightly", ID, 3)
     staged = Copy(fields | {"metadata": {"stowage:origin": OTHER_ID, "stowage:taken_at": "2027-01-02T02:00:00.000000"}})
     assert (staged.origin_id, staged.taken_at.hour) == (OTHER_ID, 2)
+
+
+def test_the_set_of_a_copy():
+    first_release = {"id": ID, "name": "nightly-20270102T030000Z", "metadata": {"stowage:series": "nightly"}}
+    assert set_id_of(Copy(first_release)) == "nightly-20270102T030000Z"
+    assert set_id_of(Copy(first_release | {"name": "before the upgrade"})) == ID
+    assert set_id_of(Copy({"metadata": {"stowage:set": "20270102T030000.123456Z"}})) == "20270102T030000.123456Z"
+
+
+def test_a_restored_volume_and_what_a_backup_of_it_fills():
+    keys = {f"stowage:replaces:{OTHER_ID}": ID, "stowage:restored:0123456789ab": ID}
+    assert (volume(keys).replaced_ids, volume(keys).restore_tags) == ([OTHER_ID], ["0123456789ab"])
+    assert Copy({"volume_id": ID, "metadata": keys}).replaced_ids == [OTHER_ID]
+    filled = volume(keys, id=TOKEN)
+    assert (filled.replaced_ids, filled.restore_tags) == ([], [])
 
 
 def test_scratch_volume_and_its_restored_copy():

@@ -13,8 +13,13 @@ The sandbox shares the machine, and its storage is instant unless a row says oth
 `volume_mount` and `volume_freeze` run in a guest, and `make bench-guest` times them.
 """
 # These get a column in a row that has a goal for them.
-EXTRA_COLUMNS = {"late_s": "Late by, s", "peak_mb": "Peak MB", "result_characters": "Result, characters"}
-FORMATS = {"seconds": ".2f", "late_s": ".2f"}
+EXTRA_COLUMNS = {
+    "late_s": "Late by, s",
+    "outage_s": "Outage, s",
+    "peak_mb": "Peak MB",
+    "result_characters": "Result, characters",
+}
+FORMATS = {"seconds": ".2f", "late_s": ".2f", "outage_s": ".2f"}
 
 
 def heading(setting, runs):

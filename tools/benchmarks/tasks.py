@@ -2,6 +2,8 @@
 
 OURS = "stowage.openstack"
 PEER = "openstack.cloud"
+HOST = "{{ inventory_hostname }}"
+NAME = "{{ item.name }}"
 
 
 def listed(module, **options):
@@ -11,6 +13,11 @@ def listed(module, **options):
 def looped(module, items, collection=PEER):
     """`items` has the module's options for each turn of the loop."""
     return {f"{collection}.{module}": {option: f"{{{{ item.{option} }}}}" for option in items[0]}, "loop": items}
+
+
+def peer_loop(module, **options):
+    """For each entry of a host's own list."""
+    return {f"{PEER}.{module}": options, "loop": "{{ stowage_volumes }}", "delegate_to": "localhost"}
 
 
 def in_background(task):

@@ -11,6 +11,8 @@ database:
       - name: "{{ inventory_hostname }}-data"
         size: 100
         volume_type: fast
+        snapshot: {series: nightly, keep_daily: 7}
+        find_disk: false  # these servers have no guest, so no role may log in to one
       # Both hosts list this one, and get the same volume.
       - name: quorum
         size: 1

@@ -1,6 +1,7 @@
 """The demo's steps. What each one says is first checked against the cloud."""
 
 import os
+import shlex
 from pathlib import Path
 
 from tools.ansible_run import run_playbook
@@ -21,6 +22,7 @@ def take_tour(project, report_directory):
     _plan(project)
     _provision(project)
     _provision_again(project)
+    _roll_back(project)
     doomed, detached = _leak(project, node)
     _report(project, report_directory, doomed, detached)
     _clean_up(project, report_directory / "after", doomed)
@@ -53,8 +55,21 @@ def _provision_again(project):
     say("Nothing changed, and no write was sent to the cloud.")
 
 
+def _roll_back(project):
+    heading("5. Take snapshots, and roll db1 back to its own")
+    (old,) = project.volumes("db1-data")
+    for playbook, variables in (("snapshot", None), ("restore", "stowage_hosts=db1 stowage_only=db1-data")):
+        finished = _play(project, f"stowage.openstack.{playbook}", variables)
+    retired = f"db1-data~replaced-{old['id'][:8]}"
+    _check("the volumes", _attached(project), sorted([*CLUSTER, (retired, 100, "")]))
+    source = project.api.get("volume", f"/snapshots/{project.volumes('db1-data')[0]['snapshot_id']}")["snapshot"]
+    _check("the new volume's source", source["volume_id"], old["id"])
+    say("", *(f"  {action}" for action in finished.result("Finish each host")["actions"]), "")
+    say("The name is the same, so the inventory doesn't change. The old volume stays until you delete it.")
+
+
 def _leak(project, node):
-    heading("5. Leak some volumes, as real clouds do")
+    heading("6. Leak some volumes, as real clouds do")
     duplicates = leaks.lose_replies(project, node)
     _check("the number of unused copies", len(duplicates), 3)
     say("12 days ago, a Kubernetes driver lost three replies, retried, and left three copies.")
@@ -66,12 +81,13 @@ def _leak(project, node):
 
 
 def _report(project, directory, doomed, detached):
-    heading("6. Report the orphans")
+    heading("7. Report the orphans")
     earlier = len(project.writes)
     finished = _play(project, "cleanup.yml", "stowage_cleanup_report_only=true", report_directory=directory)
     report = _result_with(finished, "orphans")
     _check("the orphans", {orphan["id"]: orphan["kind"] for orphan in report["orphans"]}, doomed)
-    _check("the volumes kept", {entry["id"] for entry in report["kept"]}, detached)
+    retired = {volume["id"] for volume in project.volumes() if "~replaced-" in volume["name"]}
+    _check("the volumes kept", {entry["id"] for entry in report["kept"]}, detached | retired)
     _check("the report's writes", project.writes[earlier:], [])
     table(
         ("VOLUME", "GIB", "IDLE DAYS", "VERDICT"),
@@ -88,7 +104,7 @@ def _report(project, directory, doomed, detached):
 
 
 def _clean_up(project, directory, doomed):
-    heading("7. Clean up, without the usual week between marking and deleting")
+    heading("8. Clean up, without the usual week between marking and deleting")
     before = {volume["id"] for volume in project.volumes()}
     _play(project, "cleanup.yml", "stowage_cleanup_grace=0s", report_directory=directory)
     _check("the volumes left", {volume["id"] for volume in project.volumes()}, before - doomed.keys())
@@ -98,7 +114,7 @@ def _clean_up(project, directory, doomed):
 
 def _play(project, playbook, variable=None, report_directory=None):
     arguments = ["-e", variable] if variable else []
-    say(" ".join(["$ ansible-playbook -i inventory.yml", playbook, *arguments]))
+    say(f"$ ansible-playbook -i inventory.yml {shlex.join([playbook, *arguments])}")
     finished = run_playbook(
         project,
         HERE / playbook if playbook.endswith(".yml") else playbook,

@@ -7,7 +7,8 @@ from tools.sandbox.api import credentials
 from tools.sandbox.processes import VENV
 
 REGION = "RegionOne"
-BACK_ENDS = ("main", "second")
+BACK_ENDS = ("main", "second", "remote")
+REMOTE_ZONE = "remote"
 NEVER = 10**8  # seconds
 UNLIMITED = -1
 WORKERS = 256  # a delayed operation holds a thread, and must not hold up other projects
@@ -129,6 +130,12 @@ def _cinder(directory, account, venv):
         "database": _database("cinder"),
         "nova": account,
         **{name: {"volume_driver": "storage.Driver", "volume_backend_name": name} for name in BACK_ENDS},
+        # Under the name of the first, so that the usual volume types exist in both zones.
+        "remote": {
+            "volume_driver": "storage.Driver",
+            "volume_backend_name": "main",
+            "backend_availability_zone": REMOTE_ZONE,
+        },
     }
 
 

@@ -107,6 +107,10 @@ class Project(Resources):
         """A digest of a volume's bytes. Zeros at the end don't count, so growing a volume leaves it the same."""
         return self._disks().checksum(self._placed(volume_id))
 
+    def remove_data_of(self, backup):
+        """Behind Cinder's back, so that it still calls the backup available."""
+        self._disks().remove_backup(backup)
+
     def block_node(self, volume_id):
         """The options with which QEMU opens a volume."""
         return self._disks().block_node(self._placed(volume_id))

@@ -2,7 +2,7 @@
 
 from tools.sandbox.config import BACK_ENDS, REGION
 
-MAIN, SECOND = BACK_ENDS
+MAIN, SECOND, _REMOTE = BACK_ENDS
 CATALOG = {  # service: its type, and the path of its endpoint
     "identity": ("identity", "/identity/v3"),
     "placement": ("placement", "/placement"),

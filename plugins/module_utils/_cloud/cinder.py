@@ -13,21 +13,22 @@ from datetime import datetime
 from typing import Any
 
 from .._errors import Code, Failure, listed, quoted
-from .._metadata import CINDERS_OWN, ORIGIN, SCRATCH
+from .._metadata import CINDERS_OWN, ORIGIN, SCRATCH, VOLUME_NAME
 from .._text import folded
 from .api import Api, path_of
 from .microversions import Feature, Service
 from .once import Once
-from .records import AttachmentRecord, Copy, Volume, VolumeType, parse_time
+from .records import AttachmentRecord, Backup, Copy, Snapshot, Volume, VolumeType, parse_time
 from .refusals import one_line
 from .resources import Kind, Resources
 from .wire import Json, Reply, Transport
 
 _VOLUME_DETAILS = (Feature.VOLUME_GROUPS, Feature.VOLUME_SERVICE, Feature.VOLUME_TYPE_ID, Feature.CONSUMES_QUOTA)
+_BACKUP_DETAILS = (Feature.BACKUP_METADATA, Feature.BACKUP_OWNER, Feature.CONSUMES_QUOTA)
 
 VOLUMES = Kind("volume", "volumes", Volume, _VOLUME_DETAILS)
-SNAPSHOTS = Kind("snapshot", "snapshots", Copy, (Feature.SNAPSHOT_OWNER, Feature.CONSUMES_QUOTA))
-BACKUPS = Kind("backup", "backups", Copy, (Feature.BACKUP_METADATA, Feature.BACKUP_OWNER, Feature.CONSUMES_QUOTA))
+SNAPSHOTS = Kind[Copy]("snapshot", "snapshots", Snapshot, (Feature.SNAPSHOT_OWNER, Feature.CONSUMES_QUOTA))
+BACKUPS = Kind[Copy]("backup", "backups", Backup, _BACKUP_DETAILS)
 # The summary has all that is needed, while the detail holds the storage's credentials.
 _RECORDS = Kind("attachment", "attachments", AttachmentRecord, (Feature.ATTACHMENT_RECORDS,), listing="")
 
@@ -48,8 +49,8 @@ class Cinder(Api):
         self.types = Once(self._list_types)
         self.default_type = Once(self._show_default_type)
         self.volumes_by_source_snapshot = Once(self._list_volumes_by_source_snapshot)
-        self.staged_backup_ids = Once(self._list_staged_backup_ids)
-        """By the id of their origin: the backups that were made from scratch volumes."""
+        self.backups_by_metadata = Once(self._index_backups)
+        """By the key, `ORIGIN` or `VOLUME_NAME`, and its value."""
 
     def copies(self, noun: str) -> Resources[Copy]:
         return self.snapshots if noun == "snapshot" else self.backups
@@ -143,13 +144,13 @@ class Cinder(Api):
         # Members can't filter on it, so this takes a whole listing.
         return {each.json["snapshot_id"]: each for each in await self.volumes.every() if each.json.get("snapshot_id")}
 
-    async def _list_staged_backup_ids(self) -> dict[str, set[str]]:
+    async def _index_backups(self) -> dict[tuple[str, str], list[Copy]]:
         # Members can't filter backups on metadata, so this takes a whole listing too.
-        ids: dict[str, set[str]] = defaultdict(set)
+        index: dict[tuple[str, str], list[Copy]] = defaultdict(list)
         for backup in await self.backups.every():
-            if ORIGIN in backup.metadata:
-                ids[backup.origin_id].add(backup.id)
-        return ids
+            for key in backup.metadata.keys() & {ORIGIN, VOLUME_NAME}:
+                index[key, backup.metadata[key]].append(backup)
+        return index
 
     async def _list_types(self) -> list[VolumeType]:
         # "None" asks for private types too.

@@ -10,9 +10,9 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timezone
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
-from .._metadata import CLAIM, ORIGIN, PROTECTED, SCRATCH, SERIES, TAKEN_AT
+from .._metadata import CLAIM, ORIGIN, PROTECTED, REPLACES, RESTORED, SCRATCH, SERIES, TAKEN_AT
 from .._option_types import is_id
 from .._text import LONGEST_TEXT
 from .wire import Json
@@ -110,8 +110,22 @@ class Stored(Record):
     def size(self) -> int:
         return int(self.json.get("size") or 0)
 
+    def _keys_after(self, start: str, volume_id: str) -> list[str]:
+        own = (key for key, value in self.metadata.items() if value == volume_id)
+        return sorted(key.removeprefix(start) for key in own if key.startswith(start))
+
 
 class Volume(Stored):
+    @property
+    def replaced_ids(self) -> list[str]:
+        """The volumes whose place it has taken through restores. Their series go on in it."""
+        return self._keys_after(REPLACES, self.id)
+
+    @property
+    def restore_tags(self) -> list[str]:
+        """Names the restore that filled it, if one did."""
+        return self._keys_after(RESTORED, self.id)
+
     @property
     def volume_type(self) -> str:
         return str(self.json.get("volume_type") or "")
@@ -191,6 +205,8 @@ class Volume(Stored):
 class Copy(Stored):
     """A snapshot or a backup."""
 
+    noun: ClassVar[str]
+
     @property
     def volume_id(self) -> str:
         return str(self.json.get("volume_id") or "")
@@ -199,6 +215,11 @@ class Copy(Stored):
     def origin_id(self) -> str:
         """The volume whose data it holds. That isn't `volume_id` for a backup that was made from a scratch volume."""
         return self.metadata.get(ORIGIN) or self.volume_id
+
+    @property
+    def replaced_ids(self) -> list[str]:
+        """Those of its volume, when it was taken."""
+        return self._keys_after(REPLACES, self.origin_id)
 
     @property
     def taken_at(self) -> datetime:
@@ -228,6 +249,14 @@ class Copy(Stored):
     @property
     def has_dependents(self) -> bool:
         return bool(self.json.get("has_dependent_backups"))
+
+
+class Snapshot(Copy):
+    noun = "snapshot"
+
+
+class Backup(Copy):
+    noun = "backup"
 
 
 class Image(Stored):

@@ -15,6 +15,7 @@ from typing import Any
 from ansible import constants
 
 from ...module_utils._operations.fleet.host import FleetHost
+from .telling import results_of
 
 TICKET = "_common_host"
 """The variable in which the first task of a role registers its `run` and `is_together`."""
@@ -34,12 +35,12 @@ class Card:
 
     def save(self) -> None:
         _append(_path(self.run, self.host.name), vars(self) | {"host": vars(self.host)})
-        if "devices" in self.host.found and not self.host.failures:
-            _append(_path(_EVERY_RUN, self.host.name), {"devices": self.host.found["devices"]})
+        if results := results_of(self.host):
+            _append(_path(_EVERY_RUN, self.host.name), lasting_results(self.host.name) | results)
 
 
 def lasting_results(host: str) -> dict[str, Any]:
-    """The `devices` of the host's latest `provision` or `move`, if it has had one."""
+    """The `devices` and the `copies` from the host's latest roles that have any."""
     return _latest(_path(_EVERY_RUN, host))
 
 

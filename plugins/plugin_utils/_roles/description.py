@@ -7,42 +7,29 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import reduce
-from typing import Any
 
 from ...module_utils._errors import Failure, invalid, quoted
 from ...module_utils._guest.wish import MOUNT, is_wanted_in_guest
 from ...module_utils._guest.wish import wish_from as mount_wish_from
 from ...module_utils._operations.attachment.module import ATTACHMENT, DEVICE
-from ...module_utils._operations.copies.wish import BACKUP_OPTIONS, SNAPSHOT_OPTIONS
 from ...module_utils._operations.fleet.host import Entry
 from ...module_utils._operations.volume.wish import ENTRY, wish_from
-from ...module_utils._option_types import FLAG, SELECTOR, SETTING, Option, is_id, option
-from ...module_utils._options import Spec, Validator, merged, refuse_repeats, suboptions
-from ...module_utils._text import refuse_unstorable
+from ...module_utils._option_types import FLAG, is_id, option
+from ...module_utils._options import Spec, Validator, merged, refuse_repeats, suboptions, without_options
+from .schedules import SCHEDULES, source_and_schedules
 from .variables import Json, tidied
 
-
-def _without(spec: Spec, *names: str) -> Spec:
-    return {name: each for name, each in spec.items() if name not in names}
-
-
-def _schedule_spec(options: Spec) -> Option:
-    own = {"taken_by": SETTING, "source": SELECTOR}
-    return suboptions(_without(options, "state", "name", "volume", "force", "snapshot") | own)
-
-
-SCHEDULES = {"snapshot": _schedule_spec(SNAPSHOT_OPTIONS), "backup": _schedule_spec(BACKUP_OPTIONS)}
-_VOLUME = _without(ENTRY["options"], "state")
+_VOLUME = without_options(ENTRY["options"], "state")
 _ATTACHMENT = ATTACHMENT | {"device": DEVICE}
 KEYS: Spec = {
     **_VOLUME,
     **_ATTACHMENT,
     **MOUNT,
     **dict.fromkeys(("mount_shared", "find_disk", "freeze"), FLAG),
-    **{kind: _VOLUME[kind] | option("raw", blank="error") for kind in SCHEDULES},  # a source, a schedule or false
+    **{kind: _VOLUME[kind] | option("raw", blank="error") for kind in SCHEDULES},  # a source, schedules or false
 }
-_DEFAULTS = suboptions(_without(KEYS, "name", "id"))
-_OVERRIDE = suboptions(_without(KEYS, "name"))
+_DEFAULTS = suboptions(without_options(KEYS, "name", "id"))
+_OVERRIDE = suboptions(without_options(KEYS, "name"))
 
 
 def entries_from(settings: Json) -> list[Entry]:
@@ -93,10 +80,9 @@ def _entry(defaults: Json, *layers: Json) -> Entry:
     texts = [kind for kind in SCHEDULES if isinstance(given.get(kind), str)]
     schedules = {}
     for kind in SCHEDULES:
-        schedule = _schedule(kind, *(layer.get(kind) for layer in (defaults, *layers)))
-        given[kind] = schedule.pop("source", None)
-        if schedule:
-            schedules[kind] = schedule
+        given[kind], found = source_and_schedules(kind, [layer.get(kind) for layer in (defaults, *layers)])
+        if found:
+            schedules[kind] = found
     volume = Validator().tidy(ENTRY, _part(given, _VOLUME))
     reference = wish_from(dict.fromkeys(_VOLUME) | volume).name
     mount = _part(given, MOUNT) if is_wanted_in_guest(given) else None
@@ -124,22 +110,3 @@ def _entry(defaults: Json, *layers: Json) -> Entry:
 
 def _part(given: Json, spec: Spec) -> Json:
     return {key: value for key, value in given.items() if key in spec}
-
-
-def _schedule(kind: str, *layers: Any) -> Json:
-    """Text names the volume's source, a mapping is a schedule, and false drops the defaults."""
-    schedule: Json = {}
-    for layer in layers:
-        if isinstance(layer, dict):
-            schedule |= tidied(SCHEDULES[kind], layer, kind)
-        elif layer is False:
-            schedule = {}
-        elif layer is True:
-            raise invalid(f"`{kind}` can't be true", "give a schedule, such as {series: nightly, keep: 7}")
-        elif layer is not None:
-            schedule["source"] = tidied(SELECTOR, layer, kind)
-    if schedule.keys() - {"source"} and "series" not in schedule:
-        raise invalid(f"`{kind}.series` is missing", "name the series, such as nightly")
-    if kind == "backup":  # the module would refuse it only after the snapshot is taken
-        refuse_unstorable(schedule)
-    return schedule

@@ -15,5 +15,6 @@ def note_devices(host: FleetHost) -> None:
         entry["name"]: describe_device(volume["id"], None) | {"size": volume["min_size"], "mount": None, "fstype": None}
         for entry, volume in zip(host.entries, host.found["volumes"], strict=True)
     }
-    if not (host.found["has_server"] and any(entry["needs_login"] for entry in host.entries)):
+    needs_login = any(entry["needs_login"] for entry in host.entries) or host.settings.get("restore_services")
+    if not (host.found["has_server"] and needs_login):
         host.step = END

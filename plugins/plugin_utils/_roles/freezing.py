@@ -8,10 +8,11 @@ from __future__ import annotations
 from ...module_utils._errors import Code, Failure
 from ...module_utils._operations.fleet.host import END, FleetHost
 from .guest import Guest, Unreachable
+from .variables import Json
 
 
 def freeze(host: FleetHost, guest: Guest) -> None:
-    copies = [copy for copy in host.found["copies"] if copy["freezes"]]
+    copies = _frozen(host)
     volumes = [{"id": copy["volume_id"], "name": host.names[copy["volume_id"]]} for copy in copies]
     result = guest("volume_freeze", volumes=volumes, timeout=host.settings.get("snapshot_freeze_timeout"))
     if "failures" in result:
@@ -22,6 +23,11 @@ def freeze(host: FleetHost, guest: Guest) -> None:
         if host.entries[copy["position"]]["mount"] and copy["volume_id"] in result["unmounted"]:
             host.warnings.append(f"Volume {host.label(copy['volume_id'])} should be mounted on {host.name}, but isn't.")
     host.found["freeze_token"], host.step = result["token"], "take"
+
+
+def _frozen(host: FleetHost) -> list[Json]:
+    """One item for each volume, though it may have several schedules."""
+    return list({copy["volume_id"]: copy for copy in host.found["copies"] if copy["freezes"]}.values())
 
 
 def defer(host: FleetHost) -> None:
@@ -40,7 +46,7 @@ def thaw(host: FleetHost, guest: Guest) -> None:
         result = {}
     host.failures += result.get("failures", ())
     ended_by = result.get("ended_by")
-    if ended_by == "agent" and sum(copy["freezes"] for copy in host.found["copies"]) > 1:
+    if ended_by == "agent" and len(_frozen(host)) > 1:
         host.remarks.append("had each volume frozen by Nova in its own turn, so they are of different instants")
     if ended_by in ("task", "agent"):
         return

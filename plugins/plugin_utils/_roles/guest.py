@@ -16,8 +16,8 @@ class Unreachable(Exception):
 
 
 class Guest(Protocol):
-    def __call__(self, module: str, **arguments: object) -> Json:
-        """Runs one of this collection's modules there. A result that failed has `failures`."""
+    def __call__(self, module: str, *, is_rehearsal: bool = False, **arguments: object) -> Json:
+        """Runs a module there, in check mode for a rehearsal. A result that failed has `failures`."""
 
 
 def take_in(host: FleetHost, result: Json) -> bool:

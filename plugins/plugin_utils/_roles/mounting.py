@@ -8,6 +8,7 @@ from __future__ import annotations
 from ...module_utils._errors import quoted
 from ...module_utils._operations.fleet.host import END, Entry, FleetHost
 from .guest import Guest, take_in
+from .restoring import start_services
 from .sharing import obstacle_in, sharers_of
 from .variables import Json
 
@@ -21,11 +22,12 @@ def mount(host: FleetHost, guest: Guest) -> None:
         for entry, volume in zip(host.entries, host.found["volumes"], strict=True)
         if entry["needs_login"]
     ]
-    if _may_mount_shared_volumes(host, guest):
+    if pairs and _may_mount_shared_volumes(host, guest):
         requests = [_request(host, *pair) for pair in pairs]
         result = guest("volume_mount", volumes=requests, timeout=host.settings.get("timeout"))
         for (entry, _volume), device in zip(pairs, result["devices"] if take_in(host, result) else (), strict=False):
             host.found["devices"][entry["name"]] |= device
+    start_services(host, guest)
     # After a reboot, a volume that has another's UUID may come up in that one's place.
     clashing = {failure.get("volume_id") for failure in host.failures if failure["code"] == "uuid_clash"}
     host.found["detaches"] = [each for each in host.found["attached_now"] if each["volume_id"] in clashing]
@@ -43,7 +45,7 @@ def check_destination(host: FleetHost, guest: Guest) -> None:
 def _request(host: FleetHost, entry: Entry, volume: Json) -> Json:
     keys = ("id", "min_size", "has_source", "is_encrypted", "holds") if entry["mount"] else ("id", "min_size")
     facts = {key: volume[key] for key in keys if key in volume}
-    options = host.found.get("options_on_source", {}).get(volume["id"])
+    options = host.found.get("earlier_options", {}).get(entry["name"])
     return ({"mount_options": options} if options else {}) | (entry["mount"] or {}) | {"name": entry["name"]} | facts
 
 

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from ...module_utils._errors import Code, Failure, listed, quoted
-from ...module_utils._operations.fleet.host import Entry
+from ...module_utils._operations.fleet.host import Entry, all_schedules
 from ...module_utils._options import nearest
 from .description import entries_from, names_of, overrides_from, selected
 from .play import Play
@@ -51,12 +51,19 @@ def _used_overrides(play: Play) -> list[str]:
     return list(used)
 
 
+def check_sources(settings: Json) -> None:
+    """With a mistyped key, the entry would be restored from its own copies."""
+    for name in sorted(settings.get("restore_sources", {}).keys() - set(settings["only"])):
+        cause = f"`stowage_restore_sources` has {quoted(name[:60])}, which isn't in `stowage_only`"
+        raise Failure(Code.NOT_FOUND, cause, nearest(name, settings["only"]))
+
+
 def check_selection(job: str, play: Play, settings: Json, entries: Sequence[Entry]) -> tuple[list[str], list[str]]:
     """The names in `only` that no host lists, which only a release accepts; and any warnings."""
     if play.is_slice:
         return [], []
-    takers = {each.get("taken_by", play.host) for entry in entries for each in entry["schedules"].values()}
-    if job == "snapshot" and (unknown := takers - {play.host, *play.groups["all"]}):
+    takers = {each.get("taken_by", play.host) for entry in entries for each in all_schedules(entry)}
+    if job in ("snapshot", "verify") and (unknown := takers - {play.host, *play.groups["all"]}):
         cause = f"`taken_by` is {quoted(min(unknown))}, which is no host of the inventory"
         raise Failure(Code.NOT_FOUND, cause, nearest(min(unknown), play.groups["all"]))
     only, series = settings.get("only", []), settings.get("snapshot_series")
@@ -81,7 +88,7 @@ def check_selection(job: str, play: Play, settings: Json, entries: Sequence[Entr
 
 def _offers(entries: Sequence[Entry], only: list[str]) -> tuple[set[str], set[str]]:
     """The names of the entries, and the series of those that `only` selects."""
-    series = {each["series"] for entry in selected(entries, only) for each in entry["schedules"].values()}
+    series = {each["series"] for entry in selected(entries, only) for each in all_schedules(entry)}
     return names_of(entries), series
 
 

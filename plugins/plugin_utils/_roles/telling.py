@@ -5,9 +5,11 @@
 
 from __future__ import annotations
 
+from ...module_utils._errors import listed
 from ...module_utils._operations.fleet.host import END, FleetHost
 from .variables import Json
 
+_SETS_SHOWN = 5
 _PRESENT = {
     "added": "add",
     "adopted": "adopt",
@@ -17,25 +19,30 @@ _PRESENT = {
     "created": "create",
     "deleted": "delete",
     "detached": "detach",
+    "filled": "fill",
     "forgot": "forget",
     "formatted": "format",
     "gave": "give",
     "grew": "grow",
+    "kept": "keep",
     "labelled": "label",
     "mounted": "mount",
     "pruned": "prune",
     "remounted": "remount",
     "removed": "remove",
     "renamed": "rename",
+    "restored": "restore",
     "retyped": "retype",
     "sealed": "seal",
     "set": "set",
+    "started": "start",
     "stopped": "stop",
     "took": "take",
     "turned": "turn",
     "unmounted": "unmount",
     "unsealed": "unseal",
     "updated": "update",
+    "verified": "verify",
 }
 
 
@@ -64,13 +71,36 @@ def verdict(host: FleetHost, *, is_check: bool, wants_diff: bool) -> Json:
         result["warnings"] = list(dict.fromkeys(host.warnings))
     if wants_diff and host.diffs:
         result["diff"] = host.diffs
+    result |= results_of(host)
     if not host.failures:
-        result |= {"devices": host.found["devices"]} if "devices" in host.found else {}
         return result | {"msg": line_for(host, is_check=is_check)}
     message = host.failures[0]["msg"]
     if len(host.failures) > 1:
         message = f"{message[:-1]} (the first of {len(host.failures)} failures, all listed in `failures`)."
+    if sets := host.found.get("sets"):
+        message, result["sets"] = f"{message} {_sentence_on(sets)}", sets
     return result | {"failed": True, "msg": message, "failures": host.failures}
+
+
+def results_of(host: FleetHost) -> Json:
+    """What a role leaves for later tasks, each in a variable with the prefix `stowage_`."""
+    if "copies" in host.found:
+        rows = [dict(row) for row in host.rows]
+        copies: Json = {"taken": [], "pruned": []}
+        for row in rows:
+            copies[row.pop("action")].append(row)
+        return {"copies": copies}
+    return {"devices": host.found["devices"]} if "devices" in host.found and not host.failures else {}
+
+
+def _sentence_on(sets: list[Json]) -> str:
+    def described(row: Json) -> str:
+        lacks = [f"lacks {listed(row['lacks'])}"] if row["lacks"] else []
+        return f"{row['taken_at']} ({', '.join([*row['series'], *row['kinds'], *lacks])})"
+
+    newest = ", ".join(map(described, sets[:_SETS_SHOWN]))
+    rest = f", and {len(sets) - _SETS_SHOWN} more back to {sets[-1]['taken_at']}" if sets[_SETS_SHOWN:] else ""
+    return f"The sets are of {newest}{rest}."
 
 
 def counted(count: int, noun: str) -> str:

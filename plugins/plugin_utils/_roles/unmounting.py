@@ -1,7 +1,7 @@
 # Copyright (c) The stowage.openstack maintainers
 # GNU General Public License v3.0+ (see LICENSE or https://www.gnu.org/licenses/gpl-3.0.txt)
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""The guest's half of `release`, and of `move` on its source."""
+"""The guest's half of `release`, and of `move` and `restore` where the volumes leave."""
 
 from __future__ import annotations
 
@@ -15,40 +15,59 @@ from .variables import Json
 
 
 def inspect_source(host: FleetHost, guest: Guest) -> None:
-    """What the volumes hold decides whether the destination can mount them. Their mount options go with them."""
-    asked = {request["id"] for request in _requests(host)}
-    pairs = zip(host.entries, host.found["volumes"], strict=True)
-    if volumes := [volume for entry, volume in pairs if entry["mount"] and volume["id"] in asked]:
-        with suppress(Unreachable):  # `unmount` decides what that means
-            result = guest("volume_device_info", volumes=[{"id": each["id"], "missing_ok": True} for each in volumes])
-            for volume, device in zip(volumes, result["devices"] if take_in(host, result) else (), strict=False):
-                volume["holds"] = device["holds"]
-                # Options for systemd name the source's own units, so they stay behind.
-                if options := for_the_kernel(device["entry"].get("mount_options", ())):
-                    host.found.setdefault("options_on_source", {})[volume["id"]] = options
+    """What the volumes hold decides whether the destination can mount them."""
+    holds = note_options(host, guest)
+    for volume in (volume for volume in host.found["volumes"] if volume["id"] in holds):
+        volume["holds"] = holds[volume["id"]]
     host.go_on_to("check_destination")
 
 
+def note_options(host: FleetHost, guest: Guest) -> dict[str, list[str]]:
+    """Mount options that no entry describes stay with their entry. Returns what each disk holds, by its id."""
+    leaving = [
+        each for each in host.found["detaches"] if each["asks_guest"] and host.entries[each["position"]]["mount"]
+    ]
+    devices: list[Json] = []
+    with suppress(Unreachable):  # the unmount decides what that means
+        if leaving:
+            result = guest(
+                "volume_device_info", volumes=[{"id": each["volume_id"], "missing_ok": True} for each in leaving]
+            )
+            devices = result["devices"] if take_in(host, result) else []
+    for each, device in zip(leaving, devices, strict=False):
+        # Options for systemd name the old host's own units, so they stay behind.
+        if options := for_the_kernel(device["entry"].get("mount_options", ())):
+            host.found.setdefault("earlier_options", {})[host.entries[each["position"]]["name"]] = options
+    return {device["volume_id"]: device["holds"] for device in devices}
+
+
 def unmount(host: FleetHost, guest: Guest) -> None:
-    is_move = "volumes" in host.found
-    login = host.settings.get("move_from", host.name)
+    unmount_or_fail(host, guest)
+    host.go_on_to("move" if _is_move(host) else "release")
+
+
+def unmount_or_fail(host: FleetHost, guest: Guest) -> None:
+    login, requests = host.settings.get("move_from", host.name), release_requests(host)
     may_stop, host.found["stops_source"] = host.found.get("stops_source"), False
     try:
-        if requests := _requests(host):
+        if requests:
             take_in(host, guest("volume_mount", volumes=requests, state="released"))
     except Unreachable as obstacle:
         host.found["stops_source"] = may_stop
         if not may_stop:
-            stop = "set `stowage_move_stop_source`" if is_move else "stop that server"
+            stop = "set `stowage_move_stop_source`" if _is_move(host) else "stop that server"
             volumes = listed(host.label(each["id"]) for each in requests)
             cause = f"nothing is detached, since it may be using {volumes} ({obstacle})"
             cure = f"restore access, {stop}, or set `find_disk: false` on a raw entry that is known to be idle"
             host.fail(f"reach {login}", Failure(Code.IN_USE, cause, cure))
-    host.go_on_to("move" if is_move else "release")
     _warn_of_lines_left(host, login)
 
 
-def _requests(host: FleetHost) -> list[Json]:
+def _is_move(host: FleetHost) -> bool:
+    return "volumes" in host.found
+
+
+def release_requests(host: FleetHost) -> list[Json]:
     """Where the entry mounts a volume tells its line in /etc/fstab from a clone's."""
     requests = []
     for each in (each for each in host.found["detaches"] if each["asks_guest"]):

@@ -11,8 +11,22 @@ from typing import Any
 from ...module_utils._cloud.options import CONNECTION, PACE
 from ...module_utils._errors import invalid
 from ...module_utils._operations.cleanup.policy import CLEANUP_OPTIONS, SCOPES
+from ...module_utils._operations.restore.moment import moment_text
 from ...module_utils._operations.volume.wish import ENTRY
-from ...module_utils._option_types import FLAG, MAPPING, SELECTOR, SETTING, Option, count, many, option, text
+from ...module_utils._option_types import (
+    FLAG,
+    MAPPING,
+    SELECTOR,
+    SETTING,
+    Option,
+    choice,
+    count,
+    many,
+    mapping,
+    matching,
+    option,
+    text,
+)
 from ...module_utils._options import Spec, Validator, nearest, suboptions
 
 Json = dict[str, Any]
@@ -28,6 +42,17 @@ def _entry_list(value: Any) -> list[Any]:
 
 def _long_text(value: Any) -> str:
     return text(",".join(map(str, value)) if isinstance(value, list) else value, longest=65536)
+
+
+def _command(value: Any) -> str:
+    return text(value, longest=65536)
+
+
+def _sources(value: Any) -> dict[str, str]:
+    sources = {text(name): text(source or "") for name, source in mapping(value).items()}
+    if not all(sources) or not all(sources.values()):
+        raise ValueError("map the name of each entry to the name or id of a volume, and leave neither blank")
+    return sources
 
 
 _NAMES = many(SELECTOR)
@@ -47,6 +72,15 @@ _CLEANUP: Spec = _CLOUD | {
     "orphan_kinds": CLEANUP_OPTIONS["kinds"],
     "orphan_summary": MAPPING,
 }
+_RESTORE: Spec = {
+    "restore_at": option("str", moment_text),
+    "restore_series": SETTING,
+    "restore_using": choice("any", "snapshot", "backup"),
+    "restore_sources": option("dict", _sources),
+    "restore_again": FLAG,
+    "restore_previewed": MAPPING,
+    "restore_services": many(option("str", matching(r"[\w:.@\\][\w:.@\\-]*", "give the name of a systemd unit"))),
+}
 _AWX_NAMES = ("organization", "prefix", "inventory", "cloud_credential", "machine_credential", "execution_environment")
 _AWX: Spec = {f"awx_{name}": SETTING for name in (*_AWX_NAMES, "scm_branch", "scm_credential")} | {
     "awx_scm_url": option("str", _long_text, no_log=True),  # it may have a token in it
@@ -62,6 +96,8 @@ VARIABLES: dict[str, Spec] = {
     "release": _HOST | {"release_delete": FLAG},
     "move": _HOST | {"move_from": SETTING, "move_stop_source": FLAG},
     "snapshot": _HOST | {"snapshot_series": SETTING, "snapshot_freeze_timeout": count(1)},
+    "restore": _HOST | _RESTORE,
+    "verify": _HOST | {"verify_command": option("str", _command), "verify_host": SETTING},
     "plan": _HOST | {"plan_fail_on_drift": FLAG},
     "adopt": {name: each for name, each in _HOST.items() if name != "only"} | {"adopt_dir": option("path")},
     "create": _CLOUD
@@ -72,11 +108,12 @@ VARIABLES: dict[str, Spec] = {
     "orphan_report": _CLEANUP,
     "awx_setup": _AWX,
 }
-_RESULTS = ("devices", "volume_ids", "plan", "plan_summary")
+_RESULTS = ("devices", "copies", "volume_ids", "plan", "plan_summary")
 _KNOWN = {f"{PREFIX}{name}" for names in (*VARIABLES.values(), _RESULTS) for name in names}
 _REQUIRED = {
     "release": ["only"],
     "move": ["only"],
+    "restore": ["only"],
     "create": ["names"],
     "attach": ["names", "server"],
     "detach": ["names", "server"],

@@ -51,7 +51,8 @@ argument_specs:
           find_disk: {description: Whether to log in for a raw volume. Left out only a release or move does., type: bool}
           freeze: {description: Whether to freeze it for a snapshot. It is on with C(mount) or C(find_disk)., type: bool}
           snapshot:
-            description: &copy Text names the new volume's source. A mapping is a schedule. V(false) drops a default.
+            description: &copy Text names the new volume's source. A mapping is a schedule, and a list holds several.
+              V(false) drops the defaults.
             type: raw
             options: &schedule
               series: {description: The series of the copies. A schedule needs it., type: str}
@@ -59,6 +60,10 @@ argument_specs:
               source: {description: The copy to create the volume from., type: str}
               keep: &copies {description: As in M(stowage.openstack.volume_snapshot)., type: raw}
               keep_within: *copies
+              keep_daily: *copies
+              keep_weekly: *copies
+              keep_monthly: *copies
+              keep_yearly: *copies
               description: *copies
               metadata: *copies
           backup:

@@ -26,5 +26,9 @@
     step: end
     is_last: true
 
+- name: Set stowage_copies  # noqa: run-once[task]
+  ansible.builtin.include_vars: "{{ role_path }}/../common/vars/copies.yml"
+  run_once: "{{ _common_is_together }}"
+
 - name: Print a line for each host
   ansible.builtin.import_tasks: ../../common/tasks/summary.yml

@@ -1,5 +1,6 @@
 """Guests whose disks, the root disk too, are the cloud's own volumes on Ceph."""
 
+import functools
 import os
 import shutil
 import subprocess
@@ -20,13 +21,22 @@ class CephCluster(Cluster):
         root_id = self.project.volume(f"{name}-root")
         self._install(root_id, table)
         self.volume_action(root_id, {"os-set_bootable": {"bootable": True}})
-        machine = self._unbuilt = Machine(self.directory / name, self._key, bus)
+        machine = self._unbuilt = Machine(self.directory / root_id[:8], self._key, bus)
         machine.root_id = root_id
         disk = {"boot_index": 0, "uuid": root_id, "source_type": "volume", "destination_type": "volume"}
         server_id = self.server_ids[name] = self.project.server(name, imageRef="", block_device_mapping_v2=[disk])
         self.machines[server_id] = machine
         machine.power_on()
         machine.wait_for_boot()
+
+    def delete(self, name, volumes):
+        server_id = self.server_ids.pop(name)
+        self.machines[server_id].power_off()
+        self.project.delete_server(server_id)
+        for volume_id in map(self.volume_id, volumes):
+            self.project.until(functools.partial(self._shows, volume_id, status="available"))
+            self.project.api.delete("volume", f"/volumes/{volume_id}")
+        self.project.until(lambda: not any(map(self.project.volumes, volumes)))
 
     def volume_action(self, volume_id, action):
         self.project.api.post(

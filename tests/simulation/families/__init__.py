@@ -1,6 +1,6 @@
 """The families of schedules. Each is a function that draws one schedule with the dice that it is given."""
 
-from tests.simulation.families import attaching, booting, cleaning, naming, retaining
+from tests.simulation.families import attaching, booting, cleaning, naming, restoring, retaining
 from tests.simulation.families.dice import Dice
 
 _WEIGHTS = {
@@ -26,6 +26,7 @@ _WEIGHTS = {
     booting.booting: 10,
     booting.slow_rival: 2,
     booting.used_root: 2,
+    restoring.restoring: 4,
 }
 FAMILIES = {family.__name__: family for family in _WEIGHTS}
 

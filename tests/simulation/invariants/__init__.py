@@ -1,8 +1,8 @@
 """What must hold in every schedule. Each check takes the finished play, and yields a line for every breach."""
 
-from tests.simulation.invariants import failures, losses, names, reports
+from tests.simulation.invariants import failures, losses, names, reports, restores
 
-CHECKS = (*losses.CHECKS, *names.CHECKS, *reports.CHECKS, *failures.CHECKS)
+CHECKS = (*losses.CHECKS, *names.CHECKS, *reports.CHECKS, *failures.CHECKS, *restores.CHECKS)
 
 
 def breaches(play):

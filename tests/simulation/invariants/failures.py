@@ -17,6 +17,7 @@ _FAILED_BUILD = {"boot_failed", "rolled_back", "not_found", "needs_a_person"}
 _CODES_BY_FAILED_OPERATION = {
     "create": {"resource_error"},
     "snapshot": {"resource_error"},
+    "restore": {"resource_error"},
     "backup": {"resource_error"},
     "attach": {"rolled_back"},
     "detach": {"rolled_back"},
@@ -38,6 +39,8 @@ def time_allowed(call):
     checks, items = 1, len(call.items)
     if call.module == "volume_cleanup":
         checks, items = 2, _MOST_ORPHANS
+    elif call.module == "restore":  # each volume is filled, marked, swapped and attached
+        checks, items = 15, 6 * items
     elif call.module == "server_boot":  # each disk is made, and then attached
         checks, items = 5, 1 + 2 * (len(call.options.get("volumes", ())) + 1)
     return checks * call.timeout + items * (call.timeout + min(_EXPLAINING, call.timeout))

@@ -19,6 +19,7 @@ NEWEST_NOVA = Version(2, 104)
 _IMAGE = {"id": IMAGE_ID, "name": "cirros", "status": "active", "size": 1}
 _FIXED_REPLIES = {
     "GET /types": {"volume_types": TYPES},
+    "GET /os-availability-zone": {"availabilityZoneInfo": [{"zoneName": "nova", "zoneState": {"available": True}}]},
     "GET /flavors/detail": {"flavors": [{"id": "1", "name": "tiny", "ram": 64}]},
     "GET /images": {"images": [_IMAGE]},
     "GET /images/*": _IMAGE,

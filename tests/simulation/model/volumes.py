@@ -29,6 +29,7 @@ class Volume(Stored):
     image_id: str | None = None
     snapshot_id: str | None = None
     source_volid: str | None = None
+    backup_id: str | None = None
     service_uuid: str | None = None
     """Set only once its creation has worked."""
     holds: dict = field(default_factory=dict)
@@ -110,7 +111,7 @@ class Volumes(Table):
             self._backend.change(event, volume, server, status=next(statuses, "available"))
 
     def delete(self, volume):
-        if volume.status not in ("available", "error") or volume.snapshots:
+        if volume.status not in ("available", "error", "error_restoring") or volume.snapshots:
             raise Refusal(400, _UNDELETABLE)
         self._backend.change("deleting", volume, status="deleting")
         self._backend.start(self._destroy(volume))
@@ -138,14 +139,28 @@ class Volumes(Table):
             image_id=fields.get("imageRef"),
             snapshot_id=fields.get("snapshot_id"),
             source_volid=fields.get("source_volid"),
+            backup_id=fields.get("backup_id"),
         )
         return 202, {"volume": volume.json()}
 
     async def _build(self, volume):
-        if await self._make_in_storage(volume, "create", writes_back=Habit.WRITES_BACK in self._backend.habits):
+        if volume.backup_id:
+            await self._restore(volume)
+        elif await self._make_in_storage(volume, "create", writes_back=Habit.WRITES_BACK in self._backend.habits):
             volume.service_uuid = _SERVICE_ID
         else:
             self._messages.leave(volume, _NO_BACK_END, "VOLUME_VOLUME_001_003")
+
+    async def _restore(self, volume):
+        """The backup's driver ends by putting the metadata that it saved in the place of the volume's own."""
+        await self._backend.hop()
+        self._backend.change("made", volume, status="restoring-backup", service_uuid=_SERVICE_ID)
+        if await self._backend.work("restore"):
+            self._set_metadata(volume, {"src_backup_id": volume.backup_id})
+            await self._backend.hop()
+            self._backend.change("built", volume, status="available")
+        else:
+            self._backend.change("built", volume, status="error_restoring")
 
     async def _delete(self, _request, volume_id):
         self.delete(self.get(volume_id))

@@ -4,9 +4,11 @@ import pytest
 import yaml
 
 from ansible_collections.stowage.openstack.plugins.module_utils._errors import Failure
-from ansible_collections.stowage.openstack.plugins.plugin_utils._roles.description import KEYS, SCHEDULES
+from ansible_collections.stowage.openstack.plugins.plugin_utils._roles.description import KEYS
+from ansible_collections.stowage.openstack.plugins.plugin_utils._roles.schedules import SCHEDULES
 from ansible_collections.stowage.openstack.plugins.plugin_utils._roles.variables import VARIABLES, refuse_unknown
 from tests.unit.roles.plays import described
+from tests.unit.things import failure_of
 from tools.ansible_run import ROOT
 
 ID = "6f1c2d3e-8a4b-4c5d-9e0f-123456789abc"
@@ -45,7 +47,28 @@ def test_an_entry_is_split_between_the_modules():
 )
 def test_snapshot_is_a_source_as_text_and_a_schedule_as_a_mapping(own, default, source, schedule):
     split = entry({"snapshot": own}, snapshot=default)
-    assert (split["volume"].get("snapshot"), split["schedules"].get("snapshot")) == (source, schedule)
+    assert (split["volume"].get("snapshot"), split["schedules"].get("snapshot", [None])[0]) == (source, schedule)
+
+
+SEVERAL = [{"series": "n", "keep": 7}, {"series": "w", "keep": 4}]
+
+
+@pytest.mark.parametrize(
+    ("own", "default", "schedules"),
+    [
+        (SEVERAL, {"series": "x", "keep_daily": 1}, SEVERAL),
+        ({"series": "w", "keep": 9}, SEVERAL, [SEVERAL[0], {"series": "w", "keep": 9}]),
+        ({"source": "golden"}, SEVERAL, SEVERAL),
+        ([], SEVERAL, None),
+    ],
+)
+def test_several_schedules(own, default, schedules):
+    assert entry({"backup": own}, backup=default)["schedules"].get("backup") == schedules
+
+
+@pytest.mark.parametrize("own", [{"keep": 1}, {"series": "x"}, ["n"], [{"keep": 1}], [SEVERAL[0]] * 2])
+def test_what_is_unclear_over_several_schedules(own):
+    assert "backup" in failure_of(lambda: entry({"backup": own}, backup=SEVERAL)).cause
 
 
 @pytest.mark.parametrize(
@@ -103,7 +126,7 @@ def test_an_override_goes_over_the_entry_and_its_defaults(key):
         "volume_type": "fast",
         "metadata": {"b": "1", "c": "2"},
     }
-    assert split["schedules"] == {"snapshot": {"series": "n", "keep": 9}}
+    assert split["schedules"] == {"snapshot": [{"series": "n", "keep": 9}]}
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """Every row, with its size."""
 
 from tools.benchmarks.row import Goal, faster_than, within
-from tools.benchmarks.rows import copies, estates, fleets, orphans, roles, single, volumes
+from tools.benchmarks.rows import copies, estates, fleets, orphans, restores, roles, single, volumes
 
 
 def all_rows(is_tiny):
@@ -36,6 +36,10 @@ def all_rows(is_tiny):
         roles.upkeep("roles-small", hosts=1),
         *(estates.provision(f"estate-{hosts}", sized(hosts), hosts >= 100) for hosts in (10, 100, 300)),
         *(estates.upkeep(f"upkeep-{hosts}", sized(hosts), hosts >= 100) for hosts in (10, 100, 300)),
+        restores.restore("restore", sized(20), sized(5, 1), has_goal=True),
+        restores.restore("restore-large", sized(200), sized(50)).without("loop"),
+        restores.outage("outage", sized([1, 20], [0, 1])),
+        restores.verify("verify", sized(20), sized(5, 1)),
         volumes.teardown("teardown-small", sized(2, 1), servers=1),
         volumes.teardown("teardown", sized(20), sized(5)).without("loop"),
         volumes.look_up("info-small", sized(100)),

@@ -5,18 +5,15 @@ from functools import partial
 from tools.benchmarks import states
 from tools.benchmarks.row import Row, Step
 from tools.benchmarks.rows.estates import NIGHTLY, inventory
-from tools.benchmarks.tasks import OURS, PEER
-
-HOST = "{{ inventory_hostname }}"
-NAME = "{{ item.name }}"
+from tools.benchmarks.tasks import HOST, NAME, OURS, peer_loop
 
 
 def provision(name, hosts, goals=()):
     fleet = states.fleet_of(2 * hosts, hosts)
     on = inventory(fleet)
     tasks = [
-        _for_each("volume", name=NAME, size="{{ item.size }}"),
-        _for_each("server_volume", server=HOST, volume=NAME),
+        peer_loop("volume", name=NAME, size="{{ item.size }}"),
+        peer_loop("server_volume", server=HOST, volume=NAME),
     ]
     return Row(
         name,
@@ -45,9 +42,9 @@ def upkeep(name, hosts):
         return [trial.playbook(hosts=on, roles=[f"{OURS}.{role}"]) for role, on in zip(roles, inventories, strict=True)]
 
     def peer(trial):
-        detach, attach = (partial(_for_each, "server_volume", volume=NAME, state=s) for s in ("absent", "present"))
+        detach, attach = (partial(peer_loop, "server_volume", volume=NAME, state=s) for s in ("absent", "present"))
         plays = [
-            [_for_each("volume_snapshot", volume=NAME, name=f"{NAME}-nightly", force=True)],
+            [peer_loop("volume_snapshot", volume=NAME, name=f"{NAME}-nightly", force=True)],
             [detach(server="{{ stowage_move_from }}"), attach(server=HOST)],
             [detach(server=HOST)],
         ]
@@ -69,7 +66,3 @@ def upkeep(name, hosts):
         arrange,
         note="The role `snapshot` also applies a retention rule, which openstack.cloud has no means for.",
     )
-
-
-def _for_each(module, **options):
-    return {f"{PEER}.{module}": options, "loop": "{{ stowage_volumes }}", "delegate_to": "localhost"}

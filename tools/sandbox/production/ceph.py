@@ -1,6 +1,7 @@
 """A Ceph cluster of one monitor and one OSD, which keeps its objects in memory."""
 
 import contextlib
+import shutil
 import socket
 import subprocess
 import uuid
@@ -87,10 +88,16 @@ class Disks:
         self._python = python
 
     def write(self, volume, data, offset):
-        self._run("write", volume, offset, data=data)
+        self._run("write", "/".join(self._place(volume)), offset, data=data)
 
     def checksum(self, volume):
-        return self._run("checksum", volume)
+        return self._run("checksum", "/".join(self._place(volume)))
+
+    def remove_backup(self, backup):
+        if backup["object_count"]:
+            shutil.rmtree(self._directory / "backups" / backup["container"])
+        else:
+            self._run("remove", f"{BACKUP_POOL}/volume-{backup['volume_id']}.backup.")
 
     def block_node(self, volume):
         pool, image = self._place(volume)
@@ -98,11 +105,10 @@ class Disks:
 
     @staticmethod
     def _place(volume):
-        pool = volume["os-vol-host-attr:host"].rpartition("#")[2]
+        pool = volume["os-vol-host-attr:host"].partition("@")[2].partition("#")[0]
         return pool, f"volume-{volume['os-vol-mig-status-attr:name_id'] or volume['id']}"
 
-    def _run(self, action, volume, *arguments, data=b""):
-        image = "/".join(self._place(volume))
+    def _run(self, action, image, *arguments, data=b""):
         script = Path(__file__).with_name("services") / "images.py"
         command = [self._python, script, action, image, *map(str, arguments)]
         done = subprocess.run(command, cwd=self._directory, env={}, input=data, capture_output=True, timeout=300)

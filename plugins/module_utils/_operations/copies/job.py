@@ -12,7 +12,7 @@ from functools import partial
 from ..._clock import time_left
 from ..._cloud.microversions import Feature
 from ..._cloud.quota import Counted
-from ..._cloud.records import Copy, claimed
+from ..._cloud.records import Copy, Volume, claimed
 from ..._cloud.refusals import one_line
 from ..._cloud.resources import only, without_losers
 from ..._cloud.wire import Json, Reply
@@ -27,9 +27,10 @@ from ..states import judge_deletion
 from ..volume.job import VolumeJob
 from ..volume.wish import VolumeWish
 from .name import CopyName
+from .origin import without_origin
 from .plan import CopyPlan, plan_copy, pruning, running_member
 from .pruner import Pruner
-from .reader import CopyReader
+from .reader import CopyReader, InheritanceReader
 from .retention import may_expire
 from .steps import (
     CopyObservation,
@@ -58,7 +59,9 @@ class CopyJob(Job[CopyObservation, Step]):
         self._cinder = context.cloud.cinder
         self._volume = VolumeFinder(self._cinder)
         self._reader = CopyReader(self._cinder, wish.noun)
-        self._pruner = Pruner(self.tracker, wish.noun, lambda: self._reader.read(self._volume_id))
+        self._inheritance = InheritanceReader(self._cinder, wish.noun)
+        self._heir: Volume | None = None
+        self._pruner = Pruner(self.tracker, wish.noun, self._read)
         self._contests: dict[tuple[str, str], Contest[Copy]] = {}
         self._named: Named | None = None
         self._volume_id = ""
@@ -96,12 +99,17 @@ class CopyJob(Job[CopyObservation, Step]):
         if wish.volume is not None:
             # Backups outlive their volume, which can then still be named by its id.
             self._volume_id = named.volume.id if named.volume else wish.volume.lower()
-            return await self._reader.read(self._volume_id, None if self._named else wish.name)
+            self._heir = named.volume if wish.series and wish.is_present else None
+            return await self._read(None if self._named else wish.name)
         resources = self._cinder.copies(wish.noun)
         found = await resources.matching(wish.name)
         if wish.noun == "snapshot" or len({copy.volume_id for copy in found}) != 1:
             return found
         return await resources.where("volume_id", found[0].volume_id)  # deleting a backup may harm another
+
+    async def _read(self, sought_name: str | None = None) -> list[Copy]:
+        own = await self._reader.read(self._volume_id, sought_name)
+        return own + await self._inheritance.read(self._heir) if self._heir and self._heir.replaced_ids else own
 
     def _take_up(self, running: Copy) -> None:
         self.wish = replace(self.wish, name=running.name)
@@ -152,7 +160,7 @@ class CopyJob(Job[CopyObservation, Step]):
 
     async def _take(self, step: Take, seen: CopyObservation) -> None:
         wish = self.wish
-        if wish.is_incremental and not any(copy.is_good for copy in seen.copies):
+        if wish.is_incremental and not any(copy.is_good for copy in seen.own_copies):
             self.context.warn(f"Volume {wish.volume} has no backup to build on, so this one is a full backup.")
 
         async def send(token: str) -> Reply:
@@ -254,4 +262,4 @@ class CopyJob(Job[CopyObservation, Step]):
     def view(self, seen: CopyObservation) -> Json:
         series = self.wish.series
         shown = [*matches(self.wish, seen), *(copy for copy in seen.copies if series and copy.series == series)]
-        return {copy.name: {"description": copy.description, "metadata": copy.metadata} for copy in shown}
+        return {copy.name: {"description": copy.description, "metadata": without_origin(copy)} for copy in shown}

@@ -23,6 +23,7 @@ from ..lookup import assumed, refuse_an_id_as_name
 from ..states import refuse_if_an_image_needs, refuse_if_in_error, until_at_rest, until_it_leaves
 from .ceph import danger_to, endangered_by, failures_that_must_wait, is_ceph_proven
 from .chain import may_continue_chain
+from .origin import origin_record
 from .retention import Pruning, expired, good_members, plan_pruning
 from .scratch import is_spent, provenance, scratch_wish
 from .steps import (
@@ -74,7 +75,7 @@ def running_member(wish: CopyWish, seen: CopyObservation) -> Copy | None:
         return None
     running = (
         copy
-        for copy in seen.copies
+        for copy in seen.own_copies
         if copy.series == wish.series and copy.status == "creating" and copy.name and not copy.name.endswith(LOST)
     )
     # One that is stuck must not end the series.
@@ -108,6 +109,8 @@ def _plan_taking(wish: CopyWish, seen: CopyObservation, *, is_check: bool) -> Co
     refuse_an_id_as_name(wish.noun, wish.name)
     volume, source = seen.named.volume, seen.source
     metadata = {key: value for key, value in wish.metadata.items() if value is not None}
+    if volume and (wish.noun == "snapshot" or seen.offer.has(Feature.BACKUP_METADATA)):
+        metadata |= origin_record(volume, wish.set_id, source)
     given = {"name": wish.name, "description": wish.description, "metadata": metadata, "force": wish.force}
     fields = {key: value for key, value in given.items() if value}
     first: tuple[Step, ...] = ()
@@ -144,7 +147,7 @@ def _with_new_copy(seen: CopyObservation, fields: Json) -> CopyObservation:
 def _if_left_backing_up(wish: CopyWish, seen: CopyObservation, volume: Volume) -> Pending | None:
     """Cinder can leave a volume so when two backups of it begin in the same instant. That isn't worth a day's wait."""
     is_waiting = wish.noun == "backup" and seen.is_slow and volume.status == "backing-up" and not seen.source
-    if not is_waiting or any(copy.status == "creating" for copy in seen.copies):
+    if not is_waiting or any(copy.status == "creating" for copy in seen.own_copies):
         return None
     cause = f"volume {volume.id} stays in state backing-up, although this project has no backup of it under way"
     stuck = Failure(Code.NEEDS_A_PERSON, cause, "ask the cloud's operator to check it and reset its state")

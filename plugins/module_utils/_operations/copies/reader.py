@@ -6,12 +6,16 @@
 from __future__ import annotations
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Iterable
+from functools import partial
 
 from ..._cloud.cinder import Cinder
 from ..._cloud.records import Copy, Volume
+from ..._metadata import ORIGIN
 from ..._option_types import is_id
 from .ceph import is_ceph_proven, is_other_driver_proven
+from .origin import is_inherited, outside_every_series
 
 
 class CopyReader:
@@ -37,7 +41,7 @@ class CopyReader:
         self.may_have_staged &= not is_other_driver_proven(own)
         if not self.may_have_staged:
             return own
-        self._staged_ids |= (await self._cinder.staged_backup_ids()).get(volume_id, set())
+        self.note((await self._cinder.backups_by_metadata()).get((ORIGIN, volume_id), ()))
         # That listing is made once a task. What a rival has taken since shows by its name or its scratch volume.
         if sought_name:
             self.note(backup for backup in await resources.named(sought_name) if backup.origin_id == volume_id)
@@ -57,3 +61,15 @@ class CopyReader:
         states = {backup.status for backup in backups if backup.volume_id == scratch.id}
         is_outdated = scratch.status == "backing-up" and states and "creating" not in states
         return await self._cinder.volumes.get(scratch.id) if is_outdated else scratch
+
+
+class InheritanceReader:
+    """Reads the copies of the volumes that a volume has replaced, so that their series go on in it."""
+
+    def __init__(self, cinder: Cinder, noun: str) -> None:
+        self._readers: dict[str, CopyReader] = defaultdict(partial(CopyReader, cinder, noun))
+
+    async def read(self, heir: Volume) -> list[Copy]:
+        """Those that it hasn't inherited are there too, since one backup can depend on another."""
+        groups = await asyncio.gather(*(self._readers[each].read(each) for each in heir.replaced_ids))
+        return [copy if is_inherited(copy, heir) else outside_every_series(copy) for group in groups for copy in group]

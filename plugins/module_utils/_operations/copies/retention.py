@@ -5,8 +5,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from ..._cloud.records import Copy
@@ -18,14 +18,23 @@ from .ceph import danger_to, endangered_by
 IN_A_CHAIN = "incremental backups depend on it"
 # The run that took a snapshot under a freeze confirms it within minutes, unless that run is dead.
 _TIME_TO_CONFIRM = timedelta(days=1)
+PERIODS: dict[str, Callable[[datetime], Hashable]] = {
+    "keep_daily": lambda moment: moment.date(),
+    "keep_weekly": lambda moment: moment.isocalendar()[:2],
+    "keep_monthly": lambda moment: (moment.year, moment.month),
+    "keep_yearly": lambda moment: moment.year,
+}
+"""For each tier's option, the period that a time in UTC falls in."""
 
 
 @dataclass(frozen=True)
 class Retention:
-    """A member stays if either rule keeps it."""
+    """A member stays if any rule keeps it."""
 
     keep: int | None = None
     keep_within: timedelta | None = None
+    tiers: Mapping[str, int] = field(default_factory=dict)
+    """For some of `PERIODS`, how many periods keep their newest member."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +56,11 @@ def good_members(copies: Sequence[Copy], series: str) -> list[Copy]:
 
 def expired(copies: Sequence[Copy], series: str, retention: Retention, now: datetime, spared_id: str) -> list[Copy]:
     """`copies` are all of one volume's."""
-    good = good_members(copies, series)[: retention.keep or 1]
+    good = good_members(copies, series)
+    in_a_tier = {
+        member.id for tier, count in retention.tiers.items() for member in _newest_by_period(good, tier)[:count]
+    }
+    good = good[: retention.keep or 1]
     if not good or retention == Retention():
         return []
     members = newest_first(copy for copy in copies if copy.series == series)
@@ -66,7 +79,15 @@ def expired(copies: Sequence[Copy], series: str, retention: Retention, now: date
 
     due = [member for place, member in enumerate(members) if is_due(place, member)]
     due += [copy for copy in _abandoned(copies, series, now) if copy.taken_at < good[0].taken_at]
-    return [copy for copy in due if copy.id != spared_id]
+    return [copy for copy in due if copy.id != spared_id and copy.id not in in_a_tier]
+
+
+def _newest_by_period(members: Sequence[Copy], tier: str) -> list[Copy]:
+    """`members` and the result are newest first."""
+    newest: dict[Hashable, Copy] = {}
+    for member in members:
+        newest.setdefault(PERIODS[tier](member.taken_at), member)
+    return list(newest.values())
 
 
 def _abandoned(copies: Sequence[Copy], series: str | None, now: datetime) -> list[Copy]:

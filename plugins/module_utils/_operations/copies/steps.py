@@ -24,7 +24,7 @@ from .wish import CopyWish
 class CopyObservation:
     named: Named
     copies: tuple[Copy, ...]
-    """All that hold the volume's data."""
+    """All that hold the volume's data. For a series, also those of the volumes that it has replaced."""
     offer: Offer
     now: datetime = field(compare=False)
     source: Copy | None = None
@@ -37,6 +37,11 @@ class CopyObservation:
     """By id, why a copy or a scratch volume has to stay."""
     is_slow: bool = False
     """The job has waited so long that its time may run out."""
+
+    @property
+    def own_copies(self) -> list[Copy]:
+        replaced_ids = self.named.volume.replaced_ids if self.named.volume else ()
+        return [copy for copy in self.copies if copy.origin_id not in replaced_ids]
 
 
 @dataclass(frozen=True)
@@ -84,7 +89,7 @@ Step = MakeScratch | DeleteScratch | Take | SettleClaims | Update | Delete | Pru
 
 def matches(wish: CopyWish, seen: CopyObservation) -> list[Copy]:
     by_id = [copy for copy in seen.copies if copy.id == wish.name.lower()]
-    return by_id or [copy for copy in seen.copies if copy.name == wish.name]
+    return by_id or [copy for copy in seen.own_copies if copy.name == wish.name]
 
 
 def claims_on(wish: CopyWish, seen: CopyObservation) -> list[Copy]:

@@ -15,7 +15,7 @@ from ..._metadata import SERIES
 from ..._option_types import DURATION, FLAG, FREE_TEXT, METADATA, SELECTOR, STATE, aliased, count, duration
 from ..._options import Options, Spec
 from ..._text import refuse_unstorable
-from .retention import Retention
+from .retention import PERIODS, Retention
 
 SNAPSHOT_OPTIONS: Spec = {
     "state": STATE,
@@ -27,6 +27,7 @@ SNAPSHOT_OPTIONS: Spec = {
     "series": SELECTOR,
     "keep": count(1),
     "keep_within": DURATION,
+    **dict.fromkeys(PERIODS, count(0)),
 }
 BACKUP_OPTIONS: Spec = SNAPSHOT_OPTIONS | {
     "snapshot": SELECTOR,
@@ -51,6 +52,8 @@ class CopyWish:
     snapshot: str | None = None
     is_incremental: bool = False
     full_every: int = FULL_EVERY
+    set_id: str = ""
+    """The same for the copies that one task takes, or that a role takes of one host."""
 
     @property
     def series(self) -> str | None:
@@ -59,14 +62,20 @@ class CopyWish:
     @property
     def is_scheduled(self) -> bool:
         """Whether its name is only its series and a time, so that the task wants a new member and not that name."""
-        return bool(self.series and re.fullmatch(re.escape(self.series[:200]) + r"-\d{8}T\d{6}Z", self.name))
+        return is_named_by_schedule(self.name, self.series)
+
+
+def is_named_by_schedule(name: str, series: str | None) -> bool:
+    return bool(series and re.fullmatch(re.escape(series[:200]) + r"-\d{8}T\d{6}Z", name))
 
 
 def wish_from(noun: str, entry: Options, moment: datetime, *, is_check: bool) -> CopyWish:
     is_present, series = entry["state"] != "absent", entry["series"]
-    retention = Retention(entry["keep"], entry["keep_within"] and duration(entry["keep_within"]))
+    tiers = {tier: entry[tier] for tier in PERIODS if entry[tier]}
+    retention = Retention(entry["keep"], entry["keep_within"] and duration(entry["keep_within"]), tiers)
     if retention != Retention() and not (series and is_present):
-        raise invalid("`keep` and `keep_within` need a `series` and `state: present`", "name the series to prune")
+        rule = next(name for name in ("keep", "keep_within", *tiers) if entry[name])
+        raise invalid(f"`{rule}` needs a `series` and `state: present`", "name the series to prune")
     name = entry["name"] or (f"{series[:200]}-{moment:%Y%m%dT%H%M%SZ}" if series and is_present else None)
     if not name:
         raise invalid("`name` is missing", f"give the {noun}'s name" + (", or a `series`" if is_present else ""))
@@ -87,4 +96,5 @@ def wish_from(noun: str, entry: Options, moment: datetime, *, is_check: bool) ->
         snapshot=entry.get("snapshot"),
         is_incremental=bool(entry.get("is_incremental")),
         full_every=entry.get("full_every") or FULL_EVERY,
+        set_id=f"{moment:%Y%m%dT%H%M%S.%fZ}",
     )

@@ -28,8 +28,12 @@ class Entry(TypedDict):
     needs_login: bool
     allows_login: bool
     freeze: bool
-    schedules: dict[str, Json]  # by kind: snapshot, backup
+    schedules: dict[str, list[Json]]  # by kind: snapshot, backup
     text_sources: list[str]  # the kinds that have plain text and no schedule, which may be a schedule mistyped
+
+
+def all_schedules(entry: Entry) -> list[Json]:
+    return [schedule for schedules in entry["schedules"].values() for schedule in schedules]
 
 
 @dataclass
@@ -53,7 +57,7 @@ class FleetHost:
     failures: list[Json] = field(default_factory=list)
     diffs: list[Json] = field(default_factory=list)
     rows: list[Json] = field(default_factory=list)
-    """Of `plan`'s table, or of the file that `adopt` writes."""
+    """Of `plan`'s table, of the file that `adopt` writes, or of the copies that a role took, pruned or could use."""
 
     def fail(self, goal: str, failure: Failure, request_id: str | None = None, **details: object) -> None:
         goal, failure = in_the_users_words(goal, failure, self.names)

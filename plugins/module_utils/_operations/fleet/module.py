@@ -19,7 +19,9 @@ from .host import FleetHost
 from .move import check_move, move
 from .provision import provision, take_back
 from .release import check_release, release
+from .restore import check_restore, stage, swap
 from .snapshot import check_snapshot, keep, take
+from .verify import clear_scratch, fill_scratch
 
 STEPS = {
     step.__name__: step
@@ -33,6 +35,11 @@ STEPS = {
         check_snapshot,
         take,
         keep,
+        check_restore,
+        stage,
+        swap,
+        fill_scratch,
+        clear_scratch,
         compare,
         list_holdings,
     )

@@ -16,7 +16,7 @@ from ..lookup import not_found
 from .holdings import Holding, after_detaching, detach_work, holdings_of, letting_go, only_one
 from .host import END, Entry, FleetHost
 from .provision import check_provision, disk_facts, provision
-from .work import carry_out, check, for_each, server_of, standing
+from .work import carry_out, check, for_each, refuse_if_it_takes_no_volume, server_of, standing
 
 _GOAL = "move the volumes"
 
@@ -67,7 +67,7 @@ def plan_move(
 ) -> None:
     """`others` are the other servers that hold the volumes and still exist. `server` is None only in check mode."""
     if server:
-        _check_destination(server, needs_login=any(entry["needs_login"] for entry in host.entries))
+        refuse_if_it_takes_no_volume(server, needs_login=any(entry["needs_login"] for entry in host.entries))
     if source:
         host.names[source.id] = host.settings["move_from"]
     detaches = []
@@ -85,14 +85,6 @@ def plan_move(
     host.found |= {"detaches": detaches, "has_server": server is not None}
     # So that the check refuses a source which couldn't be stopped. The source's answer decides whether it is.
     host.found["stops_source"] = host.settings.get("move_stop_source", False)
-
-
-def _check_destination(server: Server, *, needs_login: bool) -> None:
-    if server.is_locked:
-        raise Failure(Code.SERVER_LOCKED, f"server {server.id} is locked, so it can't take a volume")
-    if server.status not in (("ACTIVE",) if needs_login else ("ACTIVE", "SHUTOFF")):
-        cause = f"server {server.id} is {server.status}, so it can't take a volume"
-        raise Failure(Code.NEEDS_A_PERSON, cause, "make it active")
 
 
 def _check_bystander(entry: Entry, holding: Holding, holder: Server) -> None:

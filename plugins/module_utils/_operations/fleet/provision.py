@@ -7,22 +7,28 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 
+from ..._clock import within
 from ..._cloud.records import Volume
 from ..._cloud.wire import Json
 from ..._engine.context import TaskContext
-from ..._errors import quoted
+from ..._errors import Failure, quoted
 from ..._option_types import is_id
 from ..attachment.root import devices_in_cinder, is_root
+from ..copies.archive import Archive, warning_of_backups_left
 from .holdings import detach_work
 from .host import END, FleetHost
 from .placements import Placement, survey, unsafe_to_mount
 from .work import carry_out, check, check_quota, converge, for_each, note_failure, standing
 
+_TIME_TO_LIST_BACKUPS = 60.0
+
 
 async def provision(context: TaskContext, hosts: Sequence[FleetHost], *, takes_turns: bool = False) -> None:
     """With `takes_turns`, a host attaches nothing more unless it wins its first volume."""
     placements = await check_provision(context, hosts)
+    await _warn_of_lost_namesakes(context, _standing(placements))
     await converge(context, [(each.host, each.volume_job) for each in _standing(placements)])
     for placement in _standing(placements):
         # Only now is it certain what the volume's type has made of it.
@@ -58,6 +64,20 @@ async def check_provision(context: TaskContext, hosts: Sequence[FleetHost]) -> l
             note_failure(host, placement.attachment_job.tracker)
     await check_quota(context, [(each.host, each.volume_job) for each in _standing(placements)])
     return placements
+
+
+async def _warn_of_lost_namesakes(context: TaskContext, placements: Sequence[Placement]) -> None:
+    """A volume that is about to be made blank may be one that was lost."""
+    archive = Archive(context.cloud.cinder, "backup")
+
+    async def warn(placement: Placement) -> None:
+        name = placement.entry["name"]
+        if warning := warning_of_backups_left(name, await archive.left_behind(name)):
+            placement.host.warnings.append(warning)
+
+    blank = [each for each in placements if not (each.existing or each.volume_job.wish.source)]
+    with suppress(Failure, asyncio.TimeoutError):  # the cloud's policy may keep backups from this user
+        await within(_TIME_TO_LIST_BACKUPS, asyncio.gather(*map(warn, blank)))
 
 
 def _standing(placements: Sequence[Placement]) -> list[Placement]:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 
 from ..._cloud.records import Volume
 from ..._engine.job import AnyJob
-from ..._errors import Code, Failure, quoted
+from ..._errors import Code, Failure, listed, quoted
 from ..attachment.job import AttachmentJob
 from ..copies.job import CopyJob
 from ..volume.job import VolumeJob
@@ -115,8 +115,8 @@ def _copy_actions(job: CopyJob, name: str) -> list[str]:
     noun, actions = job.wish.noun, []
     if job.copy and job.copy.is_good and job.before and job.copy.id not in {copy.id for copy in job.before.copies}:
         actions.append(f"took {noun} {job.copy.name} of {name}")
-    if count := len(job.pruned):
-        actions.append(f"pruned {count} {noun}{'s' * (count > 1)} of {name}")
+    if pruned := [copy.name or copy.id for copy in job.pruned]:
+        actions.append(f"pruned {noun}{'s' if len(pruned) > 1 else ''} {listed(pruned)} of {name}")
     if not job.wish.is_present:
         return [] if job.tracker.failure else [f"deleted {noun} {copy.name} of {name}" for copy in job.deleted]
     if job.tracker.failure and not actions:

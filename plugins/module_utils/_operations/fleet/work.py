@@ -15,7 +15,7 @@ from ..._engine.quota_check import find_shortages
 from ..._engine.report import diff_of
 from ..._engine.scheduler import check_each, converge_all
 from ..._engine.tracker import Tracker
-from ..._errors import quoted
+from ..._errors import Code, Failure, quoted
 from ..lookup import assumed
 from .host import FleetHost
 from .words import actions_of
@@ -29,6 +29,14 @@ _STOPPED = ("SHUTOFF", "SHELVED", "SHELVED_OFFLOADED")
 def may_be_running(server: Server | None) -> bool:
     """A paused or suspended server counts: it still has its filesystems mounted."""
     return server is not None and server.status not in _STOPPED
+
+
+def refuse_if_it_takes_no_volume(server: Server, *, needs_login: bool) -> None:
+    if server.is_locked:
+        raise Failure(Code.SERVER_LOCKED, f"server {server.id} is locked, so it can't take a volume")
+    if server.status not in (("ACTIVE",) if needs_login else ("ACTIVE", "SHUTOFF")):
+        cause = f"server {server.id} is {server.status}, so it can't take a volume"
+        raise Failure(Code.NEEDS_A_PERSON, cause, "make it active")
 
 
 def standing(hosts: Iterable[FleetHost]) -> list[FleetHost]:

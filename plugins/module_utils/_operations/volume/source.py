@@ -26,7 +26,9 @@ def warning_about(source: Source, volume: Volume, candidates: Sequence[Stored]) 
     label = f"{source.kind} {quoted(source.name_or_id)}"
     if any((each.origin_id if isinstance(each, Copy) else each.id) == volume.id for each in candidates):
         cause = f"{label} is of this very volume, and a source only fills a new volume, so nothing would be rolled back"
-        raise Failure(Code.CANNOT_CHANGE, cause, "to restore that data, give a new `name` and then swap the volumes")
+        raise Failure(Code.CANNOT_CHANGE, cause, "to roll it back, use the role `restore`, or give a new `name`")
     if source.kind == "backup" and "volume_type_id" not in volume.json:  # before Wallaby a restore may leave no record
+        return None
+    if volume.restore_tags:  # the source is that of the volume which it replaced
         return None
     return f"Volume {quoted(volume.name)} exists and wasn't made from {label}, so it keeps the data that it has."

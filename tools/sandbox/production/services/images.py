@@ -1,4 +1,7 @@
-"""The bytes of RBD images, in the sandbox's directory: images.py checksum POOL/IMAGE, or write POOL/IMAGE OFFSET."""
+"""The bytes of RBD images, in the sandbox's directory.
+
+images.py checksum POOL/IMAGE | write POOL/IMAGE OFFSET | remove POOL/START_OF_THE_NAMES
+"""
 
 import contextlib
 import hashlib
@@ -48,6 +51,16 @@ def write(path, offset):
         image.write(data, int(offset))
 
 
+def remove(path):
+    pool, start = path.split("/")
+    with rados.Rados(conffile="ceph.conf") as cluster, cluster.open_ioctx(pool) as context:
+        for name in (name for name in rbd.RBD().list(context) if name.startswith(start)):
+            with rbd.Image(context, name) as image:
+                for snapshot in list(image.list_snaps()):
+                    image.remove_snap(snapshot["name"])
+            rbd.RBD().remove(context, name)
+
+
 def copy(source, destination):
     with opened(destination) as image:
         for offset, block in blocks(source):
@@ -55,4 +68,4 @@ def copy(source, destination):
 
 
 if __name__ == "__main__":
-    {"checksum": checksum, "write": write}[sys.argv[1]](*sys.argv[2:])
+    {"checksum": checksum, "write": write, "remove": remove}[sys.argv[1]](*sys.argv[2:])
