@@ -95,5 +95,6 @@ class ActionModule(ActionBase):
         result: Json = {"msg": masked(lines, play.secrets()), "_ansible_verbose_always": True}
         previewed = {host.name: host.found["taken_at"] for host in hosts if "taken_at" in host.found}
         if previewed and self._task.check_mode:
-            result["ansible_stats"] = {"data": {"stowage_restore_previewed": previewed}, "aggregate": True}
+            artifacts = {"stowage_restore_previewed": previewed}
+            result["ansible_stats"] = {"data": artifacts, "aggregate": True, "per_host": False}
         return result

@@ -22,11 +22,9 @@ def test_life_of_a_copy(stowage, project, noun):
         )
 
     updated = call(stowage.converging, noun, volume="v", name="c", description="e", metadata={"a": None, "c": 2})[noun]
-    assert (updated["id"], updated["description"], updated["metadata"]) == (
-        result[noun]["id"],
-        "e",
-        {"b": "1", "c": "2"},
-    )
+    assert (updated["id"], updated["description"]) == (result[noun]["id"], "e")
+    origin = {"stowage:volume": "v", "stowage:volume_type": "__DEFAULT__"}
+    assert updated["metadata"] == {"b": "1", "c": "2", "stowage:set": result[noun]["metadata"]["stowage:set"], **origin}
     call(stowage.converging, noun, name="c", state="absent")
     assert copies(project, noun) == []
 
@@ -125,6 +123,8 @@ def test_backup_of_a_snapshot_outlives_the_volume(stowage, project):
     assert stowage.converging.volume_backup(volume="v", name="b", snapshot="s")["backup"]["snapshot_id"] == snapshot
     stowage.volume(name="v", state="absent", cascade=True)
     assert names(stowage.volume_backup_info(volume=volume)["volume_backups"]) == ["b"]
+    assert names(stowage.volume_backup_info(volume="v")["volume_backups"]) == ["b"]
+    project.volume("v")
     assert stowage.volume_backup_info(volume="v")["volume_backups"] == []
     stowage.converging.volume_backup(volume=volume, name="b", state="absent")
 

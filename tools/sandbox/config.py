@@ -124,7 +124,9 @@ def _cinder(directory, account, venv):
             "backup_manager": "backup.Manager",
             "backup_driver": "backup.Driver",
             "backup_max_operations": 0,
-            "service_down_time": NEVER,  # of the daemons in one process, only the last sends heartbeats
+            # The daemons of one process would all write their heartbeats, and their zones, to the last one's record.
+            "report_interval": NEVER // 10,
+            "service_down_time": NEVER,
             **{f"quota_{name}": UNLIMITED for name in quotas},
         },
         "database": _database("cinder"),

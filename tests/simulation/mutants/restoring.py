@@ -1,11 +1,11 @@
 """Mutants of the role `restore`."""
 
-from ansible_collections.stowage.openstack.plugins.module_utils._operations.fleet import restore
+from ansible_collections.stowage.openstack.plugins.module_utils._operations.fleet import restore, restore_check
 from ansible_collections.stowage.openstack.plugins.module_utils._operations.restore import plan
 
 
 def taking_every_leftover_for_failed(patch):
-    for module in (plan, restore):
+    for module in (plan, restore_check):
         patch(module, "has_failed", lambda _staged: True)
 
 
@@ -20,4 +20,4 @@ def swapping_those_that_were_filled(patch):
 
 
 def forgetting_how_far_it_came(patch):
-    patch(restore, "targets_to_replace", lambda targets, _chosen, again: list(targets))
+    patch(restore_check, "targets_to_replace", lambda targets, _chosen, again: list(targets))

@@ -19,7 +19,8 @@ from .host import FleetHost
 from .move import check_move, move
 from .provision import provision, take_back
 from .release import check_release, release
-from .restore import check_restore, stage, swap
+from .restore import stage, swap
+from .restore_check import check_restore
 from .snapshot import check_snapshot, keep, take
 from .verify import clear_scratch, fill_scratch
 
