@@ -55,6 +55,7 @@ def case(expected, subject, *others, **context):
     [
         case("in use", volume(on="s"), servers=[server(volumes="v", status="SHUTOFF")]),
         case("unattached", volume()),
+        case("A restore has replaced it", volume().having(name="v~replaced-6f1c2d3e")),
         case("more recent", volume(updated_at=ago(hours=23))),
         case("failed", BROKEN, failed_creations=REPORTED),
         case("failed", BROKEN.having(source_volid="x")),

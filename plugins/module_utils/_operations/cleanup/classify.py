@@ -13,6 +13,7 @@ from datetime import datetime, timedelta
 from ..._cloud.records import AttachmentRecord, Copy, Volume
 from ..._errors import listed
 from ..attachment.holders import removal
+from ..copies.archive import REPLACED
 from ..copies.scratch import is_spent
 from .last_backup import as_before, is_last_backup, left_by_earlier_run
 from .mark import marked_until
@@ -178,6 +179,8 @@ class _Classifier:
         owners = owners_of(volume)
         if volume.is_protected:
             return "It is protected."
+        if REPLACED in volume.name and kind == "unattached" and self._policy.scope.ids is None:
+            return "A restore has replaced it, and keeps it until you delete it or name its id in `volumes`."
         if own := owners & THE_CLOUDS_OWN.keys():
             return THE_CLOUDS_OWN[min(own)]
         if kind != "duplicate" and (others := owners - self._policy.included_owners):
