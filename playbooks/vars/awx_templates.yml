@@ -43,7 +43,7 @@ _awx_questions:
   kinds: &kinds
     type: multiselect
     required: false
-    choices: [duplicate, failed, unattached, stale_attachment]
+    choices: [duplicate, failed, unattached, stale_attachment, failed_copy, abandoned_copy, orphaned_backup]
     default: "duplicate\nfailed"
     variable: stowage_cleanup_kinds
     question_name: Kinds

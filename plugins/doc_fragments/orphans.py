@@ -9,7 +9,7 @@ from ..plugin_utils._docs import documented
 _OPTIONS = r"""
 name_pattern: Globs such as V(ci-*), one of which a volume's name must match. An empty list selects nothing.
 metadata: Keys and values that a volume must have.
-volumes: Ids, such as those approved from a report. An empty list selects nothing.
+volumes: Ids of volumes or copies, such as those approved from a report. An empty list selects nothing.
 whole_project: Select every volume. O(name_pattern), O(metadata) and O(volumes) still narrow that, and each other.
 all_projects: Look in every project. It needs the administrator's role.
 kinds:
@@ -20,6 +20,9 @@ kinds:
   - V(unattached) is any other idle volume. It may hold data.
   - V(stale_attachment) is held by a server that is proven deleted.
   - V(stuck) has been in a passing state for longer than O(min_age).
+  - V(failed_copy) is a snapshot or backup in an error state.
+  - V(abandoned_copy) is one that a run of this collection took and never finished.
+  - V(orphaned_backup) is a backup whose volume is gone. It may be all that is left of that data.
 min_age:
   - How long ago, on the cloud's clock, the volume's last activity must be. Snapshots and backups count.
   - A duration is a number with one of the units s, min, h, d and w.
@@ -27,7 +30,10 @@ include_managed_by: Owners whose volumes count too. Otherwise they are kept, dup
 cascade:
   - Count volumes that have snapshots too. Cleanup deletes the snapshots with them.
   - A volume is still kept if an image boots from one of its snapshots.
-price: What a GiB costs a month, as a number, or a dictionary by volume type with an optional key C(default).
+described: The names or ids of volumes that are wanted. They are kept, and so are the backups of those that are gone.
+price:
+  - What a GiB costs a month, as a number, or a dictionary by volume type with an optional key C(default).
+  - The keys C(snapshot) and C(backup) are for copies.
 report_dir:
   - A directory to write the whole report to, as C(stowage-orphans.md) and C(stowage-orphans.csv).
   - They replace the files of an earlier run, and are written in check mode too.

@@ -19,6 +19,8 @@ ROUNDED = "stowage:rounded"
 VOLUME_NAME = "stowage:volume"
 VOLUME_TYPE = "stowage:volume_type"
 SET = "stowage:set"
+MANAGED_FROM = "stowage:managed_from"
+SOURCE_VOLUME = "stowage:source_volume"
 VERIFIED = "stowage:verified"
 # These two start a key. Its value is the volume's own id, so the key means nothing on a volume that a backup fills.
 REPLACES = "stowage:replaces:"

@@ -196,5 +196,7 @@ DURATION = option("str", _duration_text)
 MAPPING = option("dict")
 METADATA = option("dict", metadata)
 VOLUME_METADATA = option("dict", partial(metadata, reserved=CINDERS_OWN))
+TEXT_BY_KEY = option("dict", partial(metadata_filter, may_be_empty=True))
+"""Text by key, which is OpenStack's and not this collection's to restrict. None removes a key."""
 METADATA_FILTER = option("dict", metadata_filter, blank="error")
 STATE = choice("present", "absent")

@@ -19,7 +19,7 @@ SECRET_WORD = "pass(?:word|code|phrase|wd)|secret|token"
 SHORTEST_DISTINCT = 6
 """A shorter secret turns up inside other words by chance, so it is masked only where it stands alone."""
 
-_LOGINS = ("cloud", "auth")
+_LOGINS = ("cloud", "to_cloud", "auth")
 _SEAL = "stowage-sealed:"
 _ID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _SECRET_KEY = re.compile(f"{SECRET_WORD}|^(client_)?key$", re.IGNORECASE)

@@ -8,7 +8,7 @@ from __future__ import annotations
 import asyncio
 import traceback
 from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager, closing
+from contextlib import AbstractContextManager, ExitStack, closing
 
 from ._cloud.cloud import Cloud
 from ._cloud.sdk_log import sdk_logging
@@ -38,9 +38,10 @@ def perform(
     progress = (lambda text: show_progress(masked(text, secrets))) if show_progress else None
 
     async def main(session: Session) -> Json:
-        return await operation.perform(
-            TaskContext(options, Cloud(session, removed), is_check, wants_diff, progress, warnings)
-        )
+        with ExitStack() as others:
+            context = TaskContext(options, Cloud(session, removed), is_check, wants_diff, progress, warnings)
+            context.connect = lambda login: Cloud(others.enter_context(closing(Session(login))))
+            return await operation.perform(context)
 
     session = None
     try:

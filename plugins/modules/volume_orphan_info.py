@@ -62,6 +62,14 @@ orphans:
       description: Its size times its price.
       returned: with O(price)
       type: float
+copies:
+  description:
+    - The snapshots and backups that failed, that a killed run left, or whose volume is gone. The largest is first.
+    - Each has the keys of RV(orphans) but C(volume_type), and its C(resource), C(volume_id) and C(volume_name).
+    - One that a cleanup would have to keep also has a C(reason).
+  returned: success
+  type: list
+  elements: dict
 kept:
   description: The volumes that are neither orphans nor plainly in use, as in RV(orphans), each with a C(reason).
   returned: success
@@ -69,8 +77,11 @@ kept:
   elements: dict
 summary:
   description:
-    - The C(count), C(size) in GiB and C(monthly_cost) of C(orphans) and C(kept), and of the orphans C(by_kind),
+    - The C(count), C(size) in GiB and C(monthly_cost) of C(orphans), C(copies) and C(kept),
+      and of the orphans C(by_kind),
       C(by_type) and C(by_project). Unless O(full_result=true), the last has the 200 largest projects.
+    - C(all_snapshots) and C(all_backups) have the same for every copy, wanted or not.
+    - With O(all_projects), C(project_names) maps ids to names, and each entry has its C(project_name).
     - C(as_of) is the cloud's time, and C(left_out) the number of entries that didn't fit into the result.
   returned: success
   type: dict

@@ -26,6 +26,17 @@ _NAMESAKES = (
     "volume_backup",
     "volume_backup_info",
 )
+# An operator may give these another login, so the roles don't take theirs.
+_OTHER_NAMESAKES = (
+    "volume_image_metadata",
+    "volume_manage",
+    "volume_retype",
+    "volume_service_info",
+    "volume_type",
+    "volume_type_access",
+    "volume_type_encryption",
+    "volume_type_info",
+)
 
 
 @dataclass
@@ -43,7 +54,7 @@ class Defaults:
         given = self._over_ours(f"stowage.openstack.{module}", given)
         if self.task._role and self.task._role.get_name().startswith("stowage.openstack."):
             return self._over_peers(_NAMESAKES, CONNECTION, given)
-        if module in _NAMESAKES:
+        if module in (*_NAMESAKES, *_OTHER_NAMESAKES):
             return self._over_peers([module], self.options, given)
         peer = "server" if module == "server_boot" else "volume"
         return self._over_peers([peer], [*CONNECTION, "wait", "timeout"], given)

@@ -13,4 +13,12 @@ SAMPLE = {
     "volume_orphan_info": ["test_approval_deletes_those_ids_that_are_still_orphans"],
     "volume_quota_info": ["test_limits_use_and_room"],
     "volume_cleanup": ["test_cascade_and_backup_first"],
+    **dict.fromkeys(("volume_type", "volume_type_encryption", "volume_type_info"), ("test_encryption_of_a_type",)),
+    "volume_type_access": ["test_access_to_a_type"],
+    "volume_service_info": ["test_services"],
+    "volume_retype": ["test_retype"],
+    "volume_image_metadata": ["test_image_metadata_merges"],
+    "volume_manage": ["test_a_volume_is_unmanaged_and_managed_again"],
+    "volume_transfer": ["test_volumes_are_transferred_with_their_snapshots"],
+    "volume_image": ["test_an_upload_survives_a_lost_reply_and_rivals"],
 }

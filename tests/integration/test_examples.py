@@ -5,6 +5,7 @@ import shlex
 import pytest
 import yaml
 
+from tests.inputs.modules import MODULE_ROWS
 from tools.ansible_run import play, run_ad_hoc, run_playbook
 from tools.manual.pages import CLOUD_MODULES, code_blocks, constant
 
@@ -12,14 +13,21 @@ PAGES = ["README.md", "docs/first-steps.md", "docs/recipes.md", "docs/cleanup.md
 
 
 @pytest.mark.parametrize("module", CLOUD_MODULES, ids=lambda path: path.stem)
-def test_module_examples(project, module):
+def test_module_examples(sandbox, module, tmp_path):
+    with sandbox.project(admin=MODULE_ROWS[module.stem].needs_admin) as project, sandbox.project() as other:
+        clouds = {"clouds": {"sandbox": project.cloud, "other-team": other.cloud}}
+        (tmp_path / "clouds.yaml").write_text(yaml.safe_dump(clouds))
+        run_examples(project, module, {"OS_CLIENT_CONFIG_FILE": str(tmp_path / "clouds.yaml"), "OS_CLOUD": "sandbox"})
+
+
+def run_examples(project, module, env):
     if module.stem in ("server_volume", "volume_info"):
         project.servers("db1", "db2")
     if module.stem not in ("volume", "server_boot"):
         project.volume("db1-data")
         project.volume("shared", volume_type="multiattach")
     examples = constant(module, "EXAMPLES")
-    finished = run_playbook(project, play(*examples))
+    finished = run_playbook(project, play(*examples), env=env)
     assert [task["task"] for task in finished.tasks] == [example["name"] for example in examples]
     assert "WARNING" not in finished.output
 

@@ -14,7 +14,7 @@ import pytest
 from ansible_collections.stowage.openstack.plugins.module_utils._errors import Code, Failure
 from ansible_collections.stowage.openstack.plugins.module_utils._metadata import CINDERS_OWN
 from ansible_collections.stowage.openstack.plugins.plugin_utils._arguments import read_arguments
-from tests.inputs.modules import MODULE_ROWS
+from tests.inputs.modules import MODULE_ROWS, PRIVATE_TYPE
 from tests.inputs.playbooks import PLAYBOOK_ROWS, first_step, variables_spec
 from tests.inputs.specs import MODULES, PLAYBOOKS, ROLES, operation_of, placed, places, spec_of
 from tests.integration.client import Client
@@ -31,9 +31,11 @@ THEIRS = {"description": "by hand", "metadata": {"theirs": "1"}}
 def world(sandbox):
     """What the rows name, and bystanders with names that are nearly theirs. Each row changes only its own."""
     free = ["data", "Data", "data-2", "twin", "old", "older", "aged", "for boot", "by playbook"]
-    free += ["to attach", "to grow", "to provision"]
+    free += ["to attach", "to grow", "to provision", "to retype", "to transfer", "to upload"]
     holders = {"held": "web", "to detach": "web", "to release": "web", "to restore": "web", "to move": "former"}
-    with sandbox.project() as project, ThreadPoolExecutor(4) as pool:
+    with sandbox.project() as project, sandbox.project(admin=True) as operator, ThreadPoolExecutor(4) as pool:
+        project.operator = operator
+        Client(operator).volume_type(name=PRIVATE_TYPE, is_public=False)
         project.quota(volumes=40)
         servers = dict(zip(("web", "former"), project.servers("web", "former"), strict=True))
         names = [*free, *holders]
@@ -64,6 +66,14 @@ def run(world, playbook, variables, **options):
     return run_playbook(
         world, f"stowage.openstack.{playbook}", inventory=inventory, extra_vars=variables, env=environment, **options
     )
+
+
+def caller(world, module):
+    return world.operator if MODULE_ROWS[module].needs_admin else world
+
+
+def in_the_sandbox(world, arguments):
+    return arguments | {"to_cloud": world.operator.cloud} if "to_cloud" in arguments else arguments
 
 
 def refusal(check, *arguments, **keywords):
@@ -161,7 +171,7 @@ def test_no_module_shows_a_secret(unwritten):
         {
             "name": module,
             f"stowage.openstack.{module}": "{{ task | combine(logins[item]) }}",
-            "vars": {"task": row.task},
+            "vars": {"task": in_the_sandbox(unwritten, row.task)},
             "loop": list(range(len(logins))),
         }
         for module, row in MODULE_ROWS.items()
@@ -204,9 +214,10 @@ def assert_says_where_it_looked(world, result):
 
 @pytest.mark.parametrize("module", [name for name in CLOUD_MODULES if MODULE_ROWS[name].naming_the_absent])
 def test_a_module_that_misses_something_writes_nothing_and_says_where_it_looked(unwritten, module, monkeypatch):
-    monkeypatch.setenv("OS_CLIENT_CONFIG_FILE", unwritten.env["OS_CLIENT_CONFIG_FILE"])
-    call = getattr(Client(unwritten).refusing("not_found"), module)
-    assert_says_where_it_looked(unwritten, call(**MODULE_ROWS[module].naming_the_absent, cloud="sandbox"))
+    project, arguments = caller(unwritten, module), in_the_sandbox(unwritten, MODULE_ROWS[module].naming_the_absent)
+    monkeypatch.setenv("OS_CLIENT_CONFIG_FILE", project.env["OS_CLIENT_CONFIG_FILE"])
+    call = getattr(Client(project).refusing("not_found"), module)
+    assert_says_where_it_looked(project, call(**arguments, cloud="sandbox"))
 
 
 @pytest.mark.parametrize("playbook", [name for name, row in PLAYBOOK_ROWS.items() if row.missing])
@@ -216,12 +227,14 @@ def test_a_playbook_that_misses_something_writes_nothing_and_says_where_it_looke
     assert_says_where_it_looked(unwritten, finished.failed[-1]["result"])
 
 
-@pytest.mark.parametrize("module", [name for name in CLOUD_MODULES if MODULE_ROWS[name].listed])
+@pytest.mark.parametrize(
+    "module", [name for name in CLOUD_MODULES if MODULE_ROWS[name].listed and not MODULE_ROWS[name].needs_admin]
+)
 def test_a_name_that_two_have_stops_the_whole_list_also_in_check_mode(unwritten, module):
     row, client = MODULE_ROWS[module], Client(unwritten).refusing("ambiguous_name")
     for arguments in filter(None, [json.loads(json.dumps(row.listed).replace("absent", "twin")), row.doubtful]):
         for each in (client, client.check):
-            getattr(each, module)(**arguments)
+            getattr(each, module)(**in_the_sandbox(unwritten, arguments))
 
 
 def state_of(world):
@@ -248,7 +261,8 @@ def changes_by(world, act):
 @pytest.mark.parametrize("module", CLOUD_MODULES)
 def test_a_module_touches_only_what_is_described(world, module):
     row = MODULE_ROWS[module]
-    assert changes_by(world, lambda: getattr(Client(world), module)(**row.task)) == row.changes
+    call = getattr(Client(caller(world, module)), module)
+    assert changes_by(world, lambda: call(**in_the_sandbox(world, row.task))) == row.changes
 
 
 @pytest.mark.parametrize("playbook", [name for name, row in PLAYBOOK_ROWS.items() if row.changes is not None])

@@ -56,8 +56,8 @@ def nothing_outside(monkeypatch, tmp_path):
     async def offer(_session, service):
         return Offer(Version(2, 0), Version(3, 99))
 
-    async def project_id(_session):
-        return "p"
+    async def project_id(session):
+        return session.place["project"]
 
     async def send(_session, request):
         as_json([request.path, request.query, request.body])

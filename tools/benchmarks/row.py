@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 LABELS = {
     "ours": "stowage.openstack",
     "prefix": "stowage.openstack, the peer's loop with the prefix changed",
+    "looped": "stowage.openstack, as a loop",
     "lists": "stowage.openstack, the same work as list tasks",
     "loop": "openstack.cloud",
     "async": "openstack.cloud with `async`",

@@ -79,19 +79,19 @@ class Sandbox:
         named = {"name": name, "domain_id": "default"}
         project = self.admin.post("identity", "/projects", json={"project": named})["project"]
         user = self.admin.post("identity", "/users", json={"user": {**named, "password": account["password"]}})["user"]
-        self._grant(project["id"], user["id"], "admin" if admin else "member")
+        self.grant(project["id"], user["id"], "admin" if admin else "member")
         with contextlib.closing(Project(self, project["id"], user["id"], account, tls, backups)) as opened:
             yield opened
 
     def admin_of(self, project):
         """The cloud's admin, scoped to `project` so that what it creates lands there."""
-        self._grant(project.id, self.admin.user_id, "admin")
+        self.grant(project.id, self.admin.user_id, "admin")
         return self.api_as(credentials("admin", self._password, project.name))
 
     def api_as(self, account):
         return Api(self.origins, account, self.profile.api_roots)
 
-    def _grant(self, project_id, user_id, role):
+    def grant(self, project_id, user_id, role):
         self.admin.put("identity", f"/projects/{project_id}/users/{user_id}/roles/{self._roles[role]}")
 
 

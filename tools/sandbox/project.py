@@ -53,6 +53,15 @@ class Project(Resources):
     def admin(self):
         return self._own(self.sandbox.admin_of(self))
 
+    def grant_admin(self):
+        """Make the project's own user an administrator."""
+        self.sandbox.grant(self.id, self.user_id, "admin")
+        self.api.log_out()
+
+    def neighbour(self):
+        """Another project, which lasts as long as this one."""
+        return self._cleanup.enter_context(self.sandbox.project())
+
     @property
     def writes(self):
         return [call for call in self.calls if call.is_write]

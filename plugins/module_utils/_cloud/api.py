@@ -15,7 +15,7 @@ from urllib.parse import quote
 from .._clock import backoff, is_time_for
 from .._errors import Code, Failure, Missing, Transient, Unclear
 from .._text import unstorable
-from .microversions import Feature, Offer, Service
+from .microversions import Feature, Offer, Service, Version
 from .once import Once
 from .refusals import interpret
 from .wire import Json, Reply, Request, Transport
@@ -44,6 +44,16 @@ async def with_retries(attempt: Callable[[], Awaitable[T]]) -> T:
         await asyncio.sleep(pause)
 
 
+async def unless_forbidden(read: Awaitable[T]) -> T | None:
+    """For a read that the cloud's policy may keep from this user, and that the task can do without."""
+    try:
+        return await read
+    except Failure as failure:
+        if failure.code is not Code.FORBIDDEN:
+            raise
+        return None
+
+
 class Api:
     def __init__(self, transport: Transport, service: Service) -> None:
         self._transport = transport
@@ -65,14 +75,15 @@ class Api:
         self,
         method: str,
         path: str,
-        body: Json | None = None,
+        body: Any = None,
         *,
+        headers: Mapping[str, str] | None = None,
         needs: Iterable[Feature] = (),
         wants: Iterable[Feature] = (),
     ) -> Reply:
         """Sent once. After a `Transient` failure the caller looks before it writes again."""
-        version = (await self.offer()).pick(needs, wants)
-        return await self._send(Request(self._service, method, path, version, body=body))
+        version = await self._version(needs, wants)
+        return await self._send(Request(self._service, method, path, version, body=body, headers=headers or {}))
 
     async def read(
         self,
@@ -84,9 +95,7 @@ class Api:
         wants: Iterable[Feature] = (),
     ) -> Json:
         """The body, which is known to hold `key`."""
-        is_versioned = self._service in (Service.CINDER, Service.NOVA)
-        version = (await self.offer()).pick(needs, wants) if is_versioned else None
-        request = Request(self._service, "GET", path, version, query or {})
+        request = Request(self._service, "GET", path, await self._version(needs, wants), query or {})
 
         async def attempt() -> Json:
             body = (await self._send(request)).body
@@ -114,9 +123,16 @@ class Api:
         return rows
 
     async def first_rows(
-        self, path: str, key: str, query: Mapping[str, Any] | None, most: float, *, wants: Iterable[Feature] = ()
+        self,
+        path: str,
+        key: str,
+        query: Mapping[str, Any] | None,
+        most: float,
+        *,
+        wants: Iterable[Feature] = (),
+        trim: Callable[[Json], Json] = lambda row: row,
     ) -> tuple[list[Json], bool]:
-        """Up to `most` rows, and whether they are all that there is."""
+        """Up to `most` rows, and whether they are all that there is. `trim` cuts each row down as its page arrives."""
         rows: dict[str, Json] = {}
         restarts = 0
         while True:
@@ -135,7 +151,7 @@ class Api:
                     raise Unclear(Code.CLOUD_UNAVAILABLE, f"listing {path} failed, as {failure.cause}") from None
                 raise
             known = len(rows)
-            rows.update((row["id"], row) for row in page[key])
+            rows.update((row["id"], trim(row)) for row in page[key])
             # Cinder cuts a listing of attachments short like any other, but with no link to the rest.
             if not (len(rows) > known if key == "attachments" else page[key] and _has_next(page)):
                 return list(rows.values()), True
@@ -143,6 +159,9 @@ class Api:
                 return list(rows.values()), False
             if len(rows) == known:
                 raise Unclear(Code.CLOUD_UNAVAILABLE, f"{self._service} keeps answering {path} with the same page")
+
+    async def _version(self, needs: Iterable[Feature], wants: Iterable[Feature]) -> Version | None:
+        return (await self.offer()).pick(needs, wants) if self._service in (Service.CINDER, Service.NOVA) else None
 
     async def _list_zones(self) -> list[str]:
         body = await self.read("/os-availability-zone", key="availabilityZoneInfo")

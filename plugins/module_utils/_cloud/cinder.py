@@ -10,6 +10,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from .._errors import Code, Failure, listed, quoted
@@ -17,14 +18,15 @@ from .._metadata import CINDERS_OWN, ORIGIN, SCRATCH, VOLUME_NAME
 from .._text import folded
 from .api import Api, path_of
 from .microversions import Feature, Service
-from .once import Once
+from .once import Gathered, Once
 from .records import AttachmentRecord, Backup, Copy, Snapshot, Volume, VolumeType, parse_time
 from .refusals import one_line
-from .resources import Kind, Resources
+from .resources import Kind, Resources, only
 from .wire import Json, Reply, Transport
 
 _VOLUME_DETAILS = (Feature.VOLUME_GROUPS, Feature.VOLUME_SERVICE, Feature.VOLUME_TYPE_ID, Feature.CONSUMES_QUOTA)
-_BACKUP_DETAILS = (Feature.BACKUP_METADATA, Feature.BACKUP_OWNER, Feature.CONSUMES_QUOTA)
+_BACKUP_DETAILS = (Feature.BACKUP_PROJECT, Feature.BACKUP_METADATA, Feature.BACKUP_OWNER, Feature.CONSUMES_QUOTA)
+_USUAL_PAGE = 1000
 
 VOLUMES = Kind("volume", "volumes", Volume, _VOLUME_DETAILS)
 SNAPSHOTS = Kind[Copy]("snapshot", "snapshots", Snapshot, (Feature.SNAPSHOT_OWNER, Feature.CONSUMES_QUOTA))
@@ -39,6 +41,17 @@ def needs_to_update(noun: str, fields: Json) -> list[Feature]:
     return [Feature.BACKUP_METADATA if "metadata" in fields else Feature.BACKUP_UPDATE]
 
 
+def types_matching(types: Iterable[VolumeType], name_or_id: str) -> list[VolumeType]:
+    return [each for each in types if each.id == name_or_id.lower() or each.name == name_or_id]
+
+
+def required_type(types: list[VolumeType], name_or_id: str) -> VolumeType:
+    if found := only(types_matching(types, name_or_id), "volume type", name_or_id):
+        return found
+    known = listed(each.name for each in types)
+    raise Failure(Code.NOT_FOUND, f"there is no volume type {quoted(name_or_id)}", f"choose from {known}")
+
+
 class Cinder(Api):
     def __init__(self, transport: Transport) -> None:
         super().__init__(transport, Service.CINDER)
@@ -47,6 +60,8 @@ class Cinder(Api):
         self.backups = Resources(self, BACKUPS)
         self.attachment_records = Resources(self, _RECORDS)
         self.types = Once(self._list_types)
+        self.current_types = Gathered(self._list_types)
+        self._manageable: dict[str, Gathered[list[Json] | None]] = {}
         self.default_type = Once(self._show_default_type)
         self.volumes_by_source_snapshot = Once(self._list_volumes_by_source_snapshot)
         self.backups_by_metadata = Once(self._index_backups)
@@ -56,12 +71,7 @@ class Cinder(Api):
         return self.snapshots if noun == "snapshot" else self.backups
 
     async def find_type(self, name_or_id: str) -> VolumeType:
-        types = await self.types()
-        for candidate in types:
-            if candidate.id == name_or_id.lower() or candidate.name == name_or_id:
-                return candidate
-        known = listed(candidate.name for candidate in types)
-        raise Failure(Code.NOT_FOUND, f"there is no volume type {quoted(name_or_id)}", f"choose from {known}")
+        return required_type(await self.types(), name_or_id)
 
     async def records_of(self, volume: Volume) -> list[AttachmentRecord]:
         """Every hold on the volume. Reservations show only where the cloud has the attachments API."""
@@ -73,6 +83,15 @@ class Cinder(Api):
     async def scratch_volumes(self, origin_id: str) -> list[Volume]:
         found = await self.volumes.every(metadata=json.dumps({SCRATCH: origin_id}))
         return [volume for volume in found if volume.is_scratch and volume.metadata[SCRATCH] == origin_id]
+
+    async def manageable_volumes(self, host: str) -> list[Json] | None:
+        """What a back end has. None if its driver can't list that, or may have cut the list short."""
+        return await self._manageable.setdefault(host, Gathered(partial(self._list_manageable, host)))()
+
+    async def _list_manageable(self, host: str) -> list[Json] | None:
+        query, key, needs = {"host": host}, "manageable-volumes", [Feature.MANAGEABLE_VOLUMES]
+        rows: list[Json] = (await self.read("/manageable_volumes/detail", query, key=key, needs=needs))[key]
+        return rows if 0 < len(rows) < _USUAL_PAGE else None
 
     async def reason_for_failure(
         self, resource_id: str, *, request_id: str | None = None, since: datetime | None = None

@@ -11,10 +11,11 @@ from .._errors import Code, Failure
 from .api import path_of, with_retries
 from .cinder import Cinder
 from .glance import Glance
+from .keystone import Keystone
 from .neutron import Neutron
 from .nova import Nova
 from .quota import Quota, quota_from
-from .wire import Transport
+from .wire import Json, Transport
 
 
 class Cloud:
@@ -26,6 +27,11 @@ class Cloud:
         self.cinder.removed = self.nova.removed = frozenset(removed)
         self.glance = Glance(transport)
         self.neutron = Neutron(transport)
+        self.keystone = Keystone(transport)
+
+    @property
+    def place(self) -> Json:
+        return self._transport.place
 
     async def project_id(self) -> str | None:
         return await with_retries(self._transport.project_id)

@@ -15,7 +15,7 @@ from .microversions import Service
 from .once import Once
 from .records import Image
 from .resources import only
-from .wire import Json, Transport
+from .wire import Json, Reply, Transport
 
 # No one listing shows every image that a project may use. Anyone can offer a shared or community image under any
 # name, so those come last, where they can't displace an image that the project chose or make its name ambiguous.
@@ -25,6 +25,7 @@ _WIDER: tuple[Json, ...] = tuple(
 )
 # Glance's default page is only 25 images.
 _PAGE = {"limit": "1000"}
+_PATCH = {"Content-Type": "application/openstack-images-v2.1-json-patch"}
 
 
 class Glance(Api):
@@ -42,14 +43,25 @@ class Glance(Api):
         kept = [image for image in matches if not (exclude and exclude in image.name)]
         return only(kept, "image", name_or_id)
 
+    async def named(self, name: str, query: Json) -> list[Image]:
+        # Glance reads what precedes a colon in the filter as an operator.
+        rows = await self.rows("/images", "images", query | {"name": f"eq:{name}" if ":" in name else name})
+        return [Image(row) for row in rows if row.get("name") == name]
+
+    async def update_image(self, image_id: str, fields: Json) -> Reply:
+        """All of the fields at once, or none. None removes one."""
+        patch = [
+            {"op": "remove" if value is None else "add", "path": "/" + key.replace("~", "~0").replace("/", "~1")}
+            | ({} if value is None else {"value": value})
+            for key, value in fields.items()
+        ]
+        return await self.write("PATCH", path_of("images", image_id), patch, headers=_PATCH)
+
     async def _search(self, name_or_id: str) -> list[Image]:
         if is_id(name_or_id) and (row := await self.show(path_of("images", name_or_id.lower()), None)):
             return [Image(row)]
-        # Glance reads what precedes a colon in the filter as an operator.
-        named = {"name": f"eq:{name_or_id}" if ":" in name_or_id else name_or_id}
         for query in (*_USUAL, *_WIDER):
-            rows = await self.rows("/images", "images", query | named)
-            if matches := [Image(row) for row in rows if row.get("name") == name_or_id]:
+            if matches := await self.named(name_or_id, query):
                 return matches
         return []
 

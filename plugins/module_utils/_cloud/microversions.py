@@ -20,6 +20,7 @@ class Service(Enum):
     NOVA = "compute"
     GLANCE = "image"
     NEUTRON = "network"
+    KEYSTONE = "identity"
 
     def __str__(self) -> str:
         return self.name.title()
@@ -42,8 +43,10 @@ class Feature(Enum):
 
     VOLUME_MESSAGES = ("telling why an operation failed", "3.3", "Newton")
     MESSAGE_FILTERS = ("telling that without reading all of the project's messages", "3.5", "Newton")
+    MANAGEABLE_VOLUMES = ("managing a volume that is already on the storage", "3.8", "Newton")
     BACKUP_UPDATE = ("changing a backup's description, and one backup for a name among rivals", "3.9", "Newton")
     VOLUME_GROUPS = ("showing a volume's group", "3.13", "Newton")
+    BACKUP_PROJECT = ("showing a backup's project to an operator", "3.18", "Ocata")
     ATTACHMENT_RECORDS = ("reading and removing attachment records", "3.27", "Ocata")
     SNAPSHOT_OWNER = ("showing a snapshot's user", "3.41", "Pike")
     ONLINE_EXTEND = ("growing an attached volume", "3.42", "Pike")
@@ -53,6 +56,7 @@ class Feature(Enum):
     BACKUP_OWNER = ("showing a backup's user", "3.56", "Rocky")
     VOLUME_TYPE_ID = ("showing a volume's type id", "3.63", "Wallaby")
     CONSUMES_QUOTA = ("showing which volumes are Cinder's own", "3.65", "Xena")
+    ENCRYPTED_TRANSFER = ("transferring an encrypted volume", "3.70", "Zed")
 
     SERVER_LOCKS = ("showing a server's lock and which volumes die with it", "2.9", "Liberty")
     SERVER_DESCRIPTION = ("booting a server", "2.19", "Mitaka")

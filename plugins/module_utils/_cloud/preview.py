@@ -27,6 +27,8 @@ def without(removed: Collection[str], row: Json) -> Json | None:
         staying = [each for each in row[VOLUMES_ATTACHED] if attachment_key(each["id"], row["id"]) not in removed]
         return row | {VOLUMES_ATTACHED: staying}
     if attachment_key(row["id"], "") in removed:
-        staying = [each for each in row["attachments"] if attachment_key(row["id"], each["server_id"]) not in removed]
+        staying = [
+            each for each in row.get("attachments", ()) if attachment_key(row["id"], each["server_id"]) not in removed
+        ]
         return row | {"attachments": staying, "status": row["status"] if staying else "available"}
     return row

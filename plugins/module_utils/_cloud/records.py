@@ -78,7 +78,7 @@ class Record:
 
     @property
     def is_being_deleted(self) -> bool:
-        return self.status == "deleting"
+        return self.status in ("deleting", "unmanaging")
 
     @property
     def takes_updates(self) -> bool:
@@ -268,6 +268,14 @@ class Image(Stored):
 
 
 class VolumeType(Record):
+    @property
+    def is_public(self) -> bool:
+        return bool(self.json.get("is_public", True))
+
+    @property
+    def extra_specs(self) -> dict[str, str]:
+        return self.json.get("extra_specs") or {}
+
     @property
     def is_multiattach(self) -> bool | None:
         """None where the cloud hides extra specs, as all did from members before Xena."""

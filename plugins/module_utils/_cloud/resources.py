@@ -10,6 +10,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from math import inf
 from typing import Any, Generic, TypeVar
 
 from .._clock import deadline
@@ -92,6 +93,14 @@ class Resources(Generic[R]):
     async def every(self, **query: Any) -> list[R]:
         """A whole listing of its own. The cloud may ignore `query`."""
         rows = await self._api.rows(self._listing, self._kind.plural, query, wants=self._kind.wants)
+        return self._records(rows)
+
+    async def every_trimmed(self, trim: Callable[[Json], Json], **query: Any) -> list[R]:
+        """For a listing that would take too much memory whole."""
+        kind = self._kind
+        rows, _is_whole = await self._api.first_rows(
+            self._listing, kind.plural, query, inf, wants=kind.wants, trim=trim
+        )
         return self._records(rows)
 
     def _records(self, rows: list[Json]) -> list[R]:

@@ -39,7 +39,7 @@ LoginCache = Callable[[str], AbstractContextManager[Json]]
 """Gives exclusive use of what is stored under a key, and stores the changes."""
 
 _API_TIMEOUT = 60.0
-_MAJOR_VERSIONS = {Service.CINDER: "3", Service.NOVA: "2", Service.GLANCE: "2", Service.NEUTRON: "2"}
+_MAJOR_VERSIONS = dict.fromkeys(Service, "2") | {Service.CINDER: "3", Service.KEYSTONE: "3"}
 
 
 @dataclass(frozen=True)
@@ -121,6 +121,7 @@ class Session:
             request.method,
             params=request.query,
             json=request.body,
+            headers=dict(request.headers),
             microversion=str(request.version) if request.version else None,
             endpoint_override=endpoint.url,
             timeout=timeout,
@@ -229,7 +230,7 @@ def _discover(service: Service, proxy: Any) -> tuple[str, tuple[int, ...], tuple
     if found is None:
         raise Failure(Code.BAD_CONFIG, f"the catalog offers no {service}")
     # keystoneauth hides a failed discovery, which would make a new cloud look like a very old one.
-    if service is Service.GLANCE and found.api_version:
+    if service in (Service.GLANCE, Service.KEYSTONE) and found.api_version:
         return found.url, (2, 0), (2, 0)
     if not found.max_microversion:
         raise Unclear(Code.CLOUD_UNAVAILABLE, f"{service} at {found.url} doesn't say which API versions it offers")

@@ -24,15 +24,20 @@ def block_storage_shape(noun: str, record: Record) -> Json:
 
 
 def server_shape(record: Record) -> Json:
-    return dict(_sdk_class("compute.v2", "server").existing(**record.json).to_dict(computed=False))
+    return sdk_shape("compute.v2.server.Server", record.json)
+
+
+def sdk_shape(class_name: str, row: Json) -> Json:
+    return dict(_sdk_class(class_name).existing(**row).to_dict(computed=False))
 
 
 @cache
 def _fields(noun: str) -> list[tuple[str, str, Any]]:
-    resource = _sdk_class("block_storage.v3", noun)
+    resource = _sdk_class(f"block_storage.v3.{noun}.{noun.title()}")
     defaults = resource.existing().to_dict(computed=False)
     return [(key, inspect.getattr_static(resource, key).name, default) for key, default in defaults.items()]
 
 
-def _sdk_class(package: str, noun: str) -> Any:
-    return getattr(import_module(f"openstack.{package}.{noun}"), noun.title())
+def _sdk_class(class_name: str) -> Any:
+    module, _dot, name = class_name.rpartition(".")
+    return getattr(import_module(f"openstack.{module}"), name)

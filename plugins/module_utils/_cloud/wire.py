@@ -22,7 +22,8 @@ class Request:
     path: str
     version: Version | None = None
     query: Mapping[str, Any] = field(default_factory=dict)
-    body: Json | None = None
+    body: Any = None
+    headers: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,9 @@ class Reply:
 
 class Transport(Protocol):
     """Each call is one attempt, and raises `Unclear` when it gets no reply."""
+
+    @property
+    def place(self) -> Json: ...
 
     async def send(self, request: Request) -> Reply: ...
 

@@ -29,6 +29,8 @@ class TaskContext:
     began: float = field(default_factory=now)
     jobs_under_way: int = 0
     follows_other_tasks: bool = True
+    connect: Callable[[Mapping[str, Any]], Cloud] | None = None
+    """Opens a second login, from connection options. It lasts as long as the task."""
 
     @property
     def assumes(self) -> bool:

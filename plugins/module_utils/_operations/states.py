@@ -66,7 +66,7 @@ def until_it_leaves(noun: str, resource: Stored) -> Pending:
 def judge_deletion(noun: str, resource: Stored | None) -> Pending | None:
     if resource is None:
         return None
-    if resource.status == "deleting":
+    if resource.is_being_deleted:
         return Pending(f"the {noun} to be deleted")
     refuse_if_in_error(noun, resource)
     raise Failure(

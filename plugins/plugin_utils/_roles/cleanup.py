@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from ...module_utils._errors import invalid, quoted
+from ...module_utils._errors import invalid, listed, quoted
 from ...module_utils._operations.cleanup.documents import heading_of, one_line
 from ...module_utils._operations.cleanup.policy import CLEANUP_OPTIONS, DEFAULT_KINDS, REPORT_OPTIONS, SCOPES
 from .variables import Json, tidied
@@ -15,7 +15,8 @@ from .variables import Json, tidied
 _SHOWN_AT_MOST = 200
 
 
-def plan_cleanup(settings: Json, *, acts: bool) -> Json:
+def plan_cleanup(settings: Json, inventory: Json, *, acts: bool) -> Json:
+    """`inventory` has the `names` of the volumes that it describes, and the hosts whose entries are `unread`."""
     spec = CLEANUP_OPTIONS if acts else REPORT_OPTIONS
     options = {name: settings[f"cleanup_{name}"] for name in spec if f"cleanup_{name}" in settings}
     if acts and "orphan_ids" in settings:
@@ -23,6 +24,11 @@ def plan_cleanup(settings: Json, *, acts: bool) -> Json:
     if acts and not options.get("whole_project") and options.keys().isdisjoint(SCOPES):
         cure = "set `stowage_cleanup_name_pattern`, `_metadata`, `_volumes` or `_whole_project`"
         raise invalid("there is no scope", cure)
+    if acts and inventory["unread"] and {"unattached", "orphaned_backup"}.intersection(options.get("kinds", ())):
+        cause = f"the `stowage_volumes` of {listed(inventory['unread'])} can't be read, so their volumes could be taken"
+        raise invalid(cause, "correct them, or clean up with an inventory that doesn't have those hosts")
+    if inventory["names"]:
+        options["described"] = [*options.get("described", ()), *inventory["names"]]
     return {"acts": acts, "options": options}
 
 
@@ -43,7 +49,8 @@ def list_orphans(settings: Json, result: Json, *, is_check: bool) -> Json:
     # A report proposes what a cleanup with the same variables would act on, and no more than that may delete.
     kinds = set(settings.get("cleanup_kinds", DEFAULT_KINDS)) - {"stuck"}
     most = settings.get("cleanup_max_count", CLEANUP_OPTIONS["max_count"]["default"])
-    proposed = [orphan for orphan in result.get("orphans", ()) if orphan["kind"] in kinds][:most]
+    candidates = [*result.get("orphans", ()), *(each for each in result.get("copies", ()) if "reason" not in each)]
+    proposed = [orphan for orphan in candidates if orphan["kind"] in kinds][:most]
     ids = [orphan["id"] for orphan in proposed]
     sections = _proposal(proposed, result) if "orphans" in result else _outcome(result, is_check=is_check)
     lines = list(_lines(sections)) or ["There is nothing to clean up."]
@@ -63,7 +70,8 @@ def list_orphans(settings: Json, result: Json, *, is_check: bool) -> Json:
 
 def _proposal(proposed: list[Json], report: Json) -> dict[str, list[Json]]:
     ids = {orphan["id"] for orphan in proposed}
-    rest = [each for each in report["orphans"] + report["kept"] if "kind" in each and each["id"] not in ids]
+    found = [*report["orphans"], *report.get("copies", ()), *report["kept"]]
+    rest = [each for each in found if "kind" in each and each["id"] not in ids]
     return {
         "To delete": [each for each in proposed if each["kind"] != "stale_attachment"],
         "To free from a deleted server, and keep": [each for each in proposed if each["kind"] == "stale_attachment"],
@@ -96,6 +104,8 @@ def _line(volume: Json) -> str:
     """The name is quoted, so that it can't pass for another line."""
     name = one_line(quoted(volume["name"])).replace('"', "'")
     facts = [f"{volume['id']} {name}", f"{volume['size']} GiB"]
+    if "resource" in volume:
+        facts.append(f"a {volume['resource']} of {one_line(quoted(volume['volume_name'] or volume['volume_id']))}")
     if "kind" in volume:
         facts += [volume["kind"], f"idle for {volume['idle_days']} days"]
     if "backup_id" in volume:

@@ -12,7 +12,7 @@ from ...module_utils._operations.fleet.host import END, Entry, FleetHost
 from .cleanup import plan_cleanup
 from .description import entries_from, names_of, selected
 from .play import Play
-from .selection import check_hosts, check_overrides, check_selection, check_sources
+from .selection import check_hosts, check_overrides, check_selection, check_sources, described_volumes
 from .variables import PREFIX, VARIABLES, Json, read_variables, refuse_unknown, tidied
 
 FIRST_STEPS = {
@@ -48,7 +48,8 @@ def describe(job: str, play: Play) -> Host:
     if "hosts" in settings:
         check_hosts(play, settings["hosts"])
     if job in ("cleanup", "orphan_report"):
-        host["cleanup"] = plan_cleanup(settings, acts=job == "cleanup" and not settings.get("cleanup_report_only"))
+        acts = job == "cleanup" and not settings.get("cleanup_report_only")
+        host["cleanup"] = plan_cleanup(settings, play.once("described", lambda: described_volumes(play)), acts=acts)
     return host
 
 

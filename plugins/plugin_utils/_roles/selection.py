@@ -51,6 +51,21 @@ def _used_overrides(play: Play) -> list[str]:
     return list(used)
 
 
+def described_volumes(play: Play) -> Json:
+    """The `names` and ids in every host's list, and the hosts whose lists are `unread`."""
+    names: set[str] = set()
+    unread = []
+    for host in dict.fromkeys([play.host, *play.groups["all"]]):
+        try:
+            description = read_variables(
+                "provision", (play if host == play.host else play.on(host)).values(_DESCRIPTION)
+            )
+            names |= names_of(entries_from(description))
+        except Failure:
+            unread.append(host)
+    return {"names": sorted(names), "unread": unread}
+
+
 def check_sources(settings: Json) -> None:
     """With a mistyped key, the entry would be restored from its own copies."""
     for name in sorted(settings.get("restore_sources", {}).keys() - set(settings["only"])):

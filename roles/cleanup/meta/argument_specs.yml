@@ -32,6 +32,7 @@ argument_specs:
       stowage_cleanup_max_count: *option
       stowage_cleanup_max_size: *option
       stowage_cleanup_include_managed_by: *option
+      stowage_cleanup_described: *option
       stowage_cleanup_cascade: *option
       stowage_cleanup_backup_first: *option
       stowage_cleanup_price: *option

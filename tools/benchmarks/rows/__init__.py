@@ -1,7 +1,7 @@
 """Every row, with its size."""
 
 from tools.benchmarks.row import Goal, faster_than, within
-from tools.benchmarks.rows import copies, estates, fleets, orphans, restores, roles, single, volumes
+from tools.benchmarks.rows import copies, estates, fleets, orphans, plain, restores, roles, single, volumes
 
 
 def all_rows(is_tiny):
@@ -50,8 +50,11 @@ def all_rows(is_tiny):
         copies.take("snapshots", "snapshot", sized(20), [faster_than("loop", 5, "take")]),
         copies.take("backups-small", "backup", sized(2, 1)),
         copies.take("backups", "backup", sized(20)).without("loop"),
+        plain.beside_the_peer("plain", sized(20)),
+        plain.hand_over("hand-over", sized(20)),
         orphans.report("orphans-small", sized(1000, 10)),
         orphans.report("orphans", sized(10_000, 1100), orphans.REPORT_GOALS),
+        orphans.report("orphans-large", sized(100_000, 10), orphans.REPORT_GOALS),
         orphans.sweep("cleanup-small", sized(2, 1)),
         orphans.sweep("cleanup", sized(20)),
     ]

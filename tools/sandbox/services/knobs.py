@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 OPERATIONS = (
-    *("create", "extend", "retype", "delete", "snapshot", "snapshot_delete"),
+    *("create", "extend", "retype", "delete", "snapshot", "snapshot_delete", "upload"),
     *("backup", "restore", "backup_delete", "boot", "plug", "attach", "detach"),
 )
 NAMES = {f"{operation}_{effect}" for operation in OPERATIONS for effect in ("s", "fail")}

@@ -1,5 +1,6 @@
 """Knobs for any Cinder volume driver, and a back end that stores nothing."""
 
+import io
 import math
 
 from cinder import exception
@@ -8,6 +9,7 @@ from cinder.volume import driver, manager
 from knobs import Knobs
 
 CAPACITY_GB = {"main": 10**9, "second": 10**7}  # a volume whose type names no back end goes to the larger
+_unmanaged = {}  # the sizes of the volumes that Cinder has let go of, by their names
 
 
 class Scheduler(filter_scheduler.FilterScheduler):
@@ -34,6 +36,10 @@ class WithKnobs:
 
     def create_cloned_volume(self, volume, source):
         return _create(volume, super().create_cloned_volume, source)
+
+    def copy_volume_to_image(self, context, volume, *image):
+        Knobs.of(volume).act("upload")
+        return super().copy_volume_to_image(context, volume, *image)
 
     def delete_volume(self, volume):
         knobs = Knobs.of(volume)
@@ -97,6 +103,26 @@ class Void(driver.VolumeDriver):
 
     def retype(self, context, volume, new_type, diff, host):
         return host["host"] == volume.host  # otherwise Cinder has to migrate it
+
+    def copy_volume_to_image(self, context, volume, image_service, image_meta):
+        image_service.update(context, image_meta["id"], {}, io.BytesIO(bytes(1024)))
+
+    def unmanage(self, volume):
+        _unmanaged[volume.name] = volume.size
+
+    def get_manageable_volumes(self, cinder_volumes, *paging):
+        managed = {"safe_to_manage": False, "reason_not_safe": "already managed"}
+        free = {"safe_to_manage": True, "reason_not_safe": None}
+        found = [(volume.name, volume.size, managed) for volume in cinder_volumes]
+        found += [(name, size, free) for name, size in dict(_unmanaged).items()]
+        unknown = {"cinder_id": None, "extra_info": None}
+        return [{"reference": {"source-name": name}, "size": size, **state, **unknown} for name, size, state in found]
+
+    def manage_existing_get_size(self, volume, reference):
+        return _unmanaged[reference["source-name"]]
+
+    def manage_existing(self, volume, reference):
+        del _unmanaged[reference["source-name"]]
 
     def initialize_connection(self, volume, connector):
         return {"driver_volume_type": "iscsi", "data": {"volume_id": volume.id}}

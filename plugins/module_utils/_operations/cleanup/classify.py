@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -27,9 +28,10 @@ _PARKED_STATES = {"awaiting-transfer": "It is being transferred.", "maintenance"
 _NO_MIGRATION = ("", "success", "error")
 # A report gives its time in whole seconds.
 _SECOND = timedelta(seconds=1)
+_NONE: frozenset[str] = frozenset()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Verdict:
     volume: Volume
     idle: timedelta
@@ -127,7 +129,7 @@ class _Classifier:
             finding.text,
             delete_after=marked_until(volume, kind, copied_at),
             stale_records=stale,
-            snapshot_ids=frozenset(self._snapshots.get(volume.id, ())),
+            snapshot_ids=frozenset(self._snapshots[volume.id]) if volume.id in self._snapshots else _NONE,
             copied_at=copied_at,
             has_never_existed=self._proofs.of_failure(volume) is not None,
             backup=backup,
@@ -173,12 +175,15 @@ class _Classifier:
             return _Finding("duplicate", evidence)
         if evidence := self._proofs.of_failure(volume):
             return _Finding("failed", evidence)
-        return _Finding("unattached", f"No server holds it, and its state is {volume.status}. It may hold data.")
+        evidence = f"No server holds it, and its state is {volume.status}. It may hold data."
+        return _Finding("unattached", sys.intern(evidence))
 
     def _safeguard(self, volume: Volume, kind: str) -> str | None:
         owners = owners_of(volume)
         if volume.is_protected:
             return "It is protected."
+        if kind != "stale_attachment" and not volume.is_claim and self._policy.described & {volume.id, volume.name}:
+            return "The inventory describes it."
         if REPLACED in volume.name and kind == "unattached" and self._policy.scope.ids is None:
             return "A restore has replaced it, and keeps it until you delete it or name its id in `volumes`."
         if own := owners & THE_CLOUDS_OWN.keys():

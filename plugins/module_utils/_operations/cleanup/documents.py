@@ -32,6 +32,9 @@ _HEADINGS = {
     "backup_id": "Backup",
     "evidence": "Evidence",
     "reason": "Why it is kept",
+    "project_name": "Project's name",
+    "resource": "Copy",
+    "volume_name": "Of volume",
 }
 _BREAKDOWNS = {"by_kind": "Kind", "by_type": "Type", "by_project": "Project"}
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
@@ -87,12 +90,20 @@ def as_markdown(groups: Groups, summary: Json, *, is_check: bool = False) -> str
         "",
         f"As of {summary['as_of']}: {total['count']:,} with {total['size']:,} GiB{cost}.",
     ]
+    for noun in ("snapshots", "backups"):
+        if (part := summary.get(f"all_{noun}")) and part["count"]:
+            cost = f", costing {part['monthly_cost']:,.2f} a month" if "monthly_cost" in part else ""
+            lines += ["", f"In all, there are {part['count']:,} {noun} with {part['size']:,} GiB{cost}."]
     if is_check and "deleted" in groups:
         lines += ["", "This is a preview. Nothing was changed."]
     for key, heading in _BREAKDOWNS.items():
         if summary[key]:
             headings = [heading, "Volumes", "GiB", "Monthly cost"][: 1 + len(total)]
-            rows = ([name, *(_shown(part, field) for field in part)] for name, part in summary[key].items())
+            names = summary.get("project_names", {}) if key == "by_project" else {}
+            rows = (
+                [f"{names[name]} ({name})" if name in names else name, *(_shown(part, field) for field in part)]
+                for name, part in summary[key].items()
+            )
             lines += ["", *_table(headings, rows)]
     for name, entries in groups.items():
         keys = [key for key in _HEADINGS if any(key in entry for entry in entries)]

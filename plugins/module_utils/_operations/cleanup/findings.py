@@ -10,9 +10,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 
+from ..._cloud.records import Copy
 from ..._cloud.wire import Json
 from .classify import Verdict
 from .mark import timestamp
+from .stray_copies import CopyVerdict
 
 Groups = Mapping[str, Sequence[Json]]
 
@@ -40,6 +42,38 @@ def entry_for(verdict: Verdict, prices: Mapping[str, float] | None) -> Json:
         "status": volume.status,
         "idle_days": round(verdict.idle / timedelta(days=1), 1),
     } | {key: value for key, value in optional.items() if value is not None}
+
+
+def entry_for_copy(verdict: CopyVerdict, prices: Mapping[str, float] | None) -> Json:
+    copy = verdict.copy
+    optional = {
+        "reason": verdict.reason,
+        "delete_after": verdict.delete_after and timestamp(verdict.delete_after),
+        "monthly_cost": _cost_of(copy, prices),
+    }
+    return {
+        "id": copy.id,
+        "name": copy.name,
+        "size": copy.size,
+        "resource": copy.noun,
+        "volume_id": copy.origin_id,
+        "volume_name": verdict.volume_name,
+        "project_id": verdict.project_id,
+        "status": copy.status,
+        "idle_days": round(verdict.age / timedelta(days=1), 1),
+        "kind": verdict.kind,
+        "evidence": verdict.evidence,
+    } | {key: value for key, value in optional.items() if value is not None}
+
+
+def _cost_of(copy: Copy, prices: Mapping[str, float] | None) -> float | None:
+    price = prices and prices.get(copy.noun, prices.get("default"))
+    return round(price * copy.size, 4) if isinstance(price, float) else None
+
+
+def total_of_copies(copies: Sequence[Copy], prices: Mapping[str, float] | None) -> Json:
+    cost = {"monthly_cost": round(sum(_cost_of(copy, prices) or 0 for copy in copies), 2)} if prices else {}
+    return {"count": len(copies), "size": sum(copy.size for copy in copies), **cost}
 
 
 def largest_first(verdicts: Iterable[Verdict]) -> list[Verdict]:
@@ -81,4 +115,7 @@ def cut_to_fit(groups: Groups, summary: Json) -> Json:
             shown[name].append(entry)
     left_out = sum(len(entries) - len(shown[name]) for name, entries in groups.items())
     by_project = dict(list(summary["by_project"].items())[:_LARGEST_BREAKDOWN])
-    return shown | {"summary": summary | {"by_project": by_project, "left_out": left_out}}
+    summary = summary | {"by_project": by_project, "left_out": left_out}
+    if "project_names" in summary:
+        summary["project_names"] = {key: name for key, name in summary["project_names"].items() if key in by_project}
+    return shown | {"summary": summary}

@@ -7,8 +7,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
+from itertools import chain
 
+from ..._cloud.records import Stored
 from ..._cloud.wire import Json
 from ..._engine.context import TaskContext
 from ..._engine.report import failure_report
@@ -21,12 +22,14 @@ from ..operation import Operation
 from . import documents
 from .brief_use import possibly_used
 from .classify import Verdict, classify
-from .findings import Groups, cut_to_fit, entry_for, largest_first, summarise
+from .copy_job import copy_fate, jobs_by_copy
+from .findings import Groups, cut_to_fit, entry_for, entry_for_copy, largest_first, summarise, total_of_copies
 from .job import OrphanJob
 from .mark import timestamp
 from .offspring import OffspringWatch
 from .plan import Sweep, fate, has_changed
 from .policy import CLEANUP_OPTIONS, DEFAULT_KINDS, KINDS, REPORT_OPTIONS, SCOPES, Policy, policy_from
+from .stray_copies import classify_copies
 from .survey import Survey, take_survey
 
 _ACTED = ("deleted", "repaired", "marked")
@@ -41,7 +44,9 @@ async def _report(context: TaskContext) -> Json:
     verdicts, survey = found
     orphans = [entry_for(verdict, prices) for verdict in verdicts if not verdict.reason]
     kept = [entry_for(verdict, prices) for verdict in verdicts if verdict.reason]
-    return {"changed": False, **_publish(context, orphans, {"orphans": orphans, "kept": kept}, survey.now)}
+    copies = [entry_for_copy(verdict, prices) for verdict in classify_copies(survey, policy)]
+    groups = {"orphans": orphans, "copies": copies, "kept": kept}
+    return {"changed": False, **_publish(context, orphans, groups, survey)}
 
 
 async def _clean_up(context: TaskContext) -> Json:
@@ -56,10 +61,14 @@ async def _clean_up(context: TaskContext) -> Json:
     verdicts, survey = found
     now = survey.now
     sweep = Sweep(now, grace, options["backup_first"])
-    _check_caps(options, [verdict for verdict in verdicts if fate(verdict, sweep) == "deleted"])
+    strays = classify_copies(survey, policy)
+    doomed: list[Stored] = [verdict.volume for verdict in verdicts if fate(verdict, sweep) == "deleted"]
+    _check_caps(options, [*doomed, *(each.copy for each in strays if copy_fate(each, sweep) == "deleted")])
     watch = OffspringWatch(context.cloud, survey, all_projects=options["all_projects"])
     jobs = {v.volume.id: OrphanJob(context, v, sweep, watch) for v in verdicts if fate(v, sweep) in _ACTED}
     await carry_out(context, list(jobs.values()))
+    copy_jobs = jobs_by_copy(context.having(wait=True), strays, sweep)
+    await carry_out(context, list(dict.fromkeys(copy_jobs.values())))
     groups: dict[str, list[Json]] = {name: [] for name in (*_ACTED, "kept")}
     orphans = []
     for verdict in verdicts:
@@ -72,9 +81,14 @@ async def _clean_up(context: TaskContext) -> Json:
             entry["delete_after"] = timestamp(now + sweep.grace_for(verdict))
         groups.get(outcome, groups["kept"]).append(entry if outcome in _ACTED else entry | {"reason": outcome})
         orphans += [] if verdict.reason else [entry]
-    items = [job.tracker for job in jobs.values()]
+    for stray in strays:
+        entry, copy_job = entry_for_copy(stray, prices), copy_jobs.get(stray.copy.id)
+        outcome = copy_job.outcome(stray) if copy_job else copy_fate(stray, sweep)
+        entry |= {"delete_after": timestamp(now + grace)} if outcome == "marked" else {}
+        groups.get(outcome, groups["kept"]).append(entry if outcome in _ACTED else entry | {"reason": outcome})
+    items = [job.tracker for job in jobs.values()] + [job.tracker for job in dict.fromkeys(copy_jobs.values())]
     result = {"changed": any(each.changed for each in items), **failure_report(items)}
-    return result | _publish(context, orphans, groups, now) | ({"diff": _diff(groups)} if context.wants_diff else {})
+    return result | _publish(context, orphans, groups, survey) | ({"diff": _diff(groups)} if context.wants_diff else {})
 
 
 async def _find(context: TaskContext, policy: Policy) -> tuple[list[Verdict], Survey]:
@@ -84,7 +98,8 @@ async def _find(context: TaskContext, policy: Policy) -> tuple[list[Verdict], Su
     survey = await take_survey(context.cloud, all_projects=options["all_projects"], cascade=policy.cascade)
     if not options["all_projects"]:
         policy = replace(policy, scope=replace(policy.scope, project_id=await context.cloud.project_id()))
-    if unknown := (policy.scope.ids or frozenset()) - {volume.id for volume in survey.volumes}:
+    known = chain(survey.volumes, survey.snapshots, survey.backups or ())
+    if policy.scope.ids and (unknown := policy.scope.ids - {each.id for each in known}):
         context.warn(f"These volumes don't exist, or are another project's: {listed(unknown)}.")
     verdicts = list(classify(survey, policy))
     duplicates = [each.volume for each in verdicts if each.kind == "duplicate" and not each.volume.is_scratch]
@@ -94,8 +109,8 @@ async def _find(context: TaskContext, policy: Policy) -> tuple[list[Verdict], Su
     return largest_first(verdicts), survey
 
 
-def _check_caps(options: Options, doomed: Sequence[Verdict]) -> None:
-    amounts = {"max_count": (len(doomed), "volumes"), "max_size": (sum(v.volume.size for v in doomed), "GiB")}
+def _check_caps(options: Options, doomed: Sequence[Stored]) -> None:
+    amounts = {"max_count": (len(doomed), "volumes"), "max_size": (sum(each.size for each in doomed), "GiB")}
     for cap, (amount, unit) in amounts.items():
         if options[cap] is not None and amount > options[cap]:
             raise Failure(Code.CAP_EXCEEDED, f"this run would delete {amount} {unit}, and `{cap}` is {options[cap]}")
@@ -113,9 +128,15 @@ def _outcome(job: OrphanJob) -> str:
     return "It was used or changed after the listing."
 
 
-def _publish(context: TaskContext, orphans: Sequence[Json], groups: Groups, now: datetime) -> Json:
+def _publish(context: TaskContext, orphans: Sequence[Json], groups: Groups, survey: Survey) -> Json:
     options = context.options
-    summary = summarise(orphans, groups, now, is_priced=options["price"] is not None)
+    summary = summarise(orphans, groups, survey.now, is_priced=options["price"] is not None)
+    summary["all_snapshots"] = total_of_copies(survey.snapshots, options["price"])
+    summary["all_backups"] = total_of_copies(survey.backups or (), options["price"])
+    if names := survey.project_names:
+        summary["project_names"] = {key: names[key] for key in summary["by_project"] if key in names}
+        for entry in (entry for entries in groups.values() for entry in entries):
+            entry["project_name"] = names.get(entry["project_id"])
     if options["price"] is not None and (unpriced := {e["volume_type"] for e in orphans if "monthly_cost" not in e}):
         context.warn(f"`price` has no `default` and none for {listed(unpriced)}, so the cost leaves those out.")
     result: Json = (

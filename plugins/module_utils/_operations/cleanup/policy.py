@@ -23,6 +23,7 @@ from ..._option_types import (
     SETTING,
     count,
     duration,
+    is_id,
     many,
     option,
     size,
@@ -31,7 +32,8 @@ from ..._option_types import (
 from ..._options import Options, Spec
 from .owners import INCLUDABLE
 
-KINDS = ("duplicate", "failed", "unattached", "stale_attachment", "stuck")
+COPY_KINDS = ("failed_copy", "abandoned_copy", "orphaned_backup")
+KINDS = ("duplicate", "failed", "unattached", "stale_attachment", "stuck", *COPY_KINDS)
 DEFAULT_KINDS = ("duplicate", "failed")
 SCOPES = ("name_pattern", "metadata", "volumes")
 
@@ -62,6 +64,8 @@ class Policy:
     included_owners: frozenset[str] = frozenset()
     cascade: bool = False
     idle_since: datetime | None = None
+    described: frozenset[str] = frozenset()
+    """The names and ids of the volumes that an inventory has."""
 
 
 def policy_from(options: Options, default_kinds: tuple[str, ...]) -> Policy:
@@ -78,6 +82,7 @@ def policy_from(options: Options, default_kinds: tuple[str, ...]) -> Policy:
         included_owners=frozenset(options["include_managed_by"] or ()),
         cascade=options["cascade"],
         idle_since=datetime.fromisoformat(options["idle_since"]) if options.get("idle_since") else None,
+        described=frozenset(each.lower() if is_id(each) else each for each in options["described"] or ()),
     )
 
 
@@ -105,6 +110,7 @@ REPORT_OPTIONS: Spec = dict.fromkeys(("whole_project", "all_projects", "cascade"
     "kinds": many(SELECTOR, choices=list(KINDS)),
     "min_age": DURATION | {"default": "24h"},
     "include_managed_by": many(SETTING, choices=list(INCLUDABLE)),
+    "described": many(SETTING),
     "price": option("raw", _parse_prices),
     "report_dir": option("path"),
 }

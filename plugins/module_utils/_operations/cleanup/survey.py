@@ -7,21 +7,19 @@ from __future__ import annotations
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Awaitable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import TypeVar
 
 from ..._clock import now
+from ..._cloud.api import unless_forbidden
 from ..._cloud.cinder import Cinder
 from ..._cloud.cloud import Cloud
 from ..._cloud.microversions import Feature
 from ..._cloud.records import AttachmentRecord, Copy, Image, Server, Volume, parse_time
 from ..._cloud.resources import reach
-from ..._errors import Code, Failure
 from ..._option_types import is_id
-
-T = TypeVar("T")
+from .trimming import trimmed
 
 # The actions in Cinder's messages that belong to a creation: scheduling, copying an image, and the driver's own part.
 _CREATION_EVENTS = ("VOLUME_VOLUME_001_", "VOLUME_VOLUME_005_", "VOLUME_VOLUME_008_")
@@ -48,6 +46,8 @@ class Survey:
     duration: timedelta = timedelta()
     possibly_used_ids: frozenset[str] = frozenset()
     """By Nova's history, which is read only for volumes that would otherwise be duplicates."""
+    project_names: Mapping[str, str] = field(default_factory=dict)
+    """By id, for a survey of all projects."""
 
     @property
     def began(self) -> datetime:
@@ -60,9 +60,9 @@ async def take_survey(cloud: Cloud, *, all_projects: bool, cascade: bool) -> Sur
     cinder, nova, query = cloud.cinder, cloud.nova, reach(all_projects=all_projects)
     has_records = (await cinder.offer()).has(Feature.ATTACHMENT_RECORDS)
     volumes, snapshots, backups, listed_servers, listed_records, _ = await asyncio.gather(
-        cinder.volumes.every(**query),
+        cinder.volumes.every_trimmed(trimmed, **query),
         cinder.snapshots.every(**query),
-        _unless_forbidden(cinder.backups.every(**query)),
+        unless_forbidden(cinder.backups.every(**query)),
         nova.servers.every(**query),
         cinder.attachment_records.every(**query) if has_records else asyncio.sleep(0, []),
         nova.servers.confirm_cells_are_up(),
@@ -80,7 +80,7 @@ async def take_survey(cloud: Cloud, *, all_projects: bool, cascade: bool) -> Sur
     asks_glance = cascade and bool(snapshots)
     images = await cloud.glance.images_by_snapshot() if asks_glance else {}
     may_have_failed = any(volume.status == "error" and not volume.json.get("service_uuid") for volume in volumes)
-    failed_creations = await _unless_forbidden(_failed_creations(cinder)) if may_have_failed else None
+    failed_creations = await unless_forbidden(_failed_creations(cinder)) if may_have_failed else None
     return Survey(
         cinder.clouds_time,
         volumes,
@@ -93,6 +93,7 @@ async def take_survey(cloud: Cloud, *, all_projects: bool, cascade: bool) -> Sur
         asks_glance,
         failed_creations or {},
         timedelta(seconds=now() - began),
+        project_names=(await unless_forbidden(cloud.keystone.project_names()) if all_projects else None) or {},
     )
 
 
@@ -105,13 +106,3 @@ async def _failed_creations(cinder: Cinder) -> dict[str, datetime]:
         for row in sorted(rows, key=lambda row: str(row["created_at"]))
         if row.get("resource_uuid") and str(row.get("event_id")).startswith(_CREATION_EVENTS)
     }
-
-
-async def _unless_forbidden(read: Awaitable[T]) -> T | None:
-    """Some clouds turn a feature off by policy. The classifier keeps the volumes that it then can't judge."""
-    try:
-        return await read
-    except Failure as failure:
-        if failure.code is not Code.FORBIDDEN:
-            raise
-        return None

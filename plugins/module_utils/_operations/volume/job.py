@@ -197,8 +197,11 @@ class VolumeJob(Job[VolumeObservation, Step]):
         is_the_volume = seen.volume is not None and seen.volume.id == step.volume_id
         if is_the_volume:  # from here on, a new volume of that name is someone else's
             self._followed_id = step.volume_id
-        await self.tracker.write_unless_gone(self._cinder.delete_volume(step.volume_id, cascade=step.cascade))
+        await self.tracker.write_unless_gone(self._send_delete(step))
         return (lambda seen: judge_deletion("volume", seen.volume)) if is_the_volume else None
+
+    async def _send_delete(self, step: Delete) -> Reply:
+        return await self._cinder.delete_volume(step.volume_id, cascade=step.cascade)
 
     async def reason(self, failure: Failure) -> str:
         volume_id = self.tracker.ids.get("volume_id")

@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+from ..._cloud.cloud import Cloud
 from ..._cloud.records import Volume
 from ..._cloud.shapes import block_storage_shape
 from ..._cloud.wire import Json
@@ -20,6 +21,16 @@ from .wish import ENTRY, wish_from
 
 def volume_shape(volume: Volume | None) -> Json | None:
     return block_storage_shape("volume", volume) if volume else None
+
+
+def located_shape(cloud: Cloud, volume: Volume | None) -> Json | None:
+    """With the key `location`, which openstack.cloud returns from a few modules."""
+    if volume is None:
+        return None
+    place = cloud.place
+    project = {"id": volume.project_id, "name": place["project"], "domain_id": None, "domain_name": None}
+    location = {"cloud": place["name"], "region_name": place["region"], "zone": volume.zone, "project": project}
+    return block_storage_shape("volume", volume) | {"location": location}
 
 
 async def _perform(context: TaskContext) -> Json:
