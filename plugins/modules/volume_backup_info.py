@@ -27,12 +27,11 @@ EXAMPLES = r"""
     status: available
   register: nightly
 
-- name: Fail if a volume has had no backup for a day
+- name: Find the volumes that have had no backup for a day
   stowage.openstack.volume_backup_info:
     volumes: [db1-data]
     max_age: 26h
   register: copies
-  failed_when: copies is failed or copies.overdue | length > 0
 """
 
 RETURN = r"""

@@ -21,17 +21,21 @@ extends_documentation_fragment:
 """
 
 EXAMPLES = r"""
-- name: Have Cinder forget a volume, and keep its data
+- name: Note where a volume is
+  stowage.openstack.volume:
+    name: db1-data
+  register: old
+
+- name: Have Cinder forget it, and keep its data
   stowage.openstack.volume_manage:
     name: db1-data
     state: absent
 
-- name: Bring a volume of the storage in
+- name: Bring it in again, by its name on the storage
   stowage.openstack.volume_manage:
     name: imported
-    host: "{{ back_end }}"
-    source_name: legacy-lun-7
-  when: back_end is defined
+    host: "{{ old.volume.host }}"
+    source_name: volume-{{ old.volume.id }}
 """
 
 RETURN = r"""

@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 from .._cloud.api import path_of
 from .._cloud.records import Image
 from .._cloud.resources import only
-from .._cloud.shapes import sdk_shape
+from .._cloud.shapes import image_shape
 from .._cloud.wire import Json
 from .._engine.context import TaskContext
 from .._engine.job import Job, Plan, Write
@@ -167,7 +167,7 @@ class ImageJob(Job[ImageObservation, Step]):
         return {key: seen.image.json[key] for key in shown if key in seen.image.json} if seen.image else {}
 
     def returned(self) -> Json | None:
-        return sdk_shape("image.v2.image.Image", self.seen.image.json) if self.seen and self.seen.image else None
+        return image_shape(self.seen.image) if self.seen and self.seen.image else None
 
 
 OPERATION = plain_operation(

@@ -75,16 +75,17 @@ class ManageJob(Job[ManageObservation, Call]):
 
     def plan(self, seen: ManageObservation) -> Plan[ManageObservation, Call]:
         tries = [volume for volume in seen.volumes if self._is_ours(volume)]
-        if going := next(
-            (each for each in tries if each.status in ("creating", "managing") or each.is_being_deleted), None
-        ):
+        if going := next((each for each in tries if each.status == "creating" or each.is_being_deleted), None):
             return Plan(seen, busy=until_it_leaves("volume", going))
-        failed = [each for each in tries if each.status == "error_managing"]
+        is_free = bool(seen.on_storage and seen.on_storage["safe_to_manage"])
+        # Cinder shows a failed try as any other error. The proof is that the data is elsewhere.
+        is_elsewhere = is_free or any(not each.is_in_error for each in tries)
+        failed = [each for each in tries if each.status == "error" and is_elsewhere]
         others = tuple(each for each in seen.volumes if each not in failed)
         tidying = tuple(_unmanaging(each.id) for each in failed)
         if others:
             busy = next(filter(None, map(until_ready, others)), None)
-            if not (busy or any(map(self._is_ours, others))) and (seen.on_storage or {}).get("safe_to_manage"):
+            if not (busy or any(map(self._is_ours, others))) and is_free:
                 raise Failure(Code.CANNOT_CHANGE, f"volume {others[0].id} has that name", "choose another name")
             only(() if busy else others, "volume", self.label)
             return Plan(replace(seen, volumes=others), tidying, busy)
@@ -128,7 +129,7 @@ class ManageJob(Job[ManageObservation, Call]):
 
 
 def _until_managed(seen: ManageObservation) -> Pending | None:
-    under_way = (volume for volume in seen.volumes if volume.status in ("creating", "managing"))
+    under_way = (volume for volume in seen.volumes if volume.status == "creating")
     return next((until_it_leaves("volume", volume) for volume in under_way), None)
 
 
