@@ -42,7 +42,8 @@ class Guest:
 
     def attach_clone(self, name, source):
         self.sh("sync")
-        return self.attach(name, source_volid=source["id"]) | {"has_source": True}
+        size = self.cluster.project.show_volume(source["id"])["size"]
+        return self.attach(name, size=size, source_volid=source["id"]) | {"has_source": True}
 
     def detach(self, entry):
         self.cluster.detach(self.name, entry["id"])

@@ -14,7 +14,8 @@ def refusal(guest, entry):
 
 
 def test_a_damaged_filesystem_can_still_be_repaired(db1):
-    entry = db1.attach("damaged") | {"mount": "/srv/damaged"}
+    """On a smaller volume, the first MiB would also hold the file's inode."""
+    entry = db1.attach("damaged", size=4) | {"mount": "/srv/damaged"}
     db1.mount(entry)
     written = db1.fill("/srv/damaged")
     db1.release(entry)

@@ -15,9 +15,13 @@ TAKING = {"method": "POST", "path": "/snapshots$"}
 NIGHTLY = {"name": "ledger", "size": 1, "mount": "/srv/ledger", "snapshot": {"series": "nightly", "keep": 1}}
 
 
+def snapshots(cluster):
+    ledger_id = cluster.volume_id("ledger")
+    return [each for each in listed(cluster.project, "snapshots") if each["volume_id"] == ledger_id]
+
+
 def members(cluster):
-    snapshots = listed(cluster.project, "snapshots")
-    return {snapshot["id"] for snapshot in snapshots if snapshot["metadata"].get("stowage:series") == "nightly"}
+    return {each["id"] for each in snapshots(cluster) if each["metadata"].get("stowage:series") == "nightly"}
 
 
 @contextmanager
@@ -88,9 +92,7 @@ def test_a_snapshot_that_a_killed_run_left_is_no_member_of_its_series(cluster, l
         os.killpg(started.process.pid, signal.SIGKILL)
     ledger.fill("/srv/ledger")  # it waits for the thaw
     is_thawed.set()
-    (late,) = cluster.project.until(
-        lambda: [each for each in listed(cluster.project, "snapshots") if each["id"] not in good]
-    )
+    (late,) = cluster.project.until(lambda: [each for each in snapshots(cluster) if each["id"] not in good])
     assert "stowage:unconfirmed" in late["metadata"]
     assert len(good) == 1
     assert members(cluster) == good

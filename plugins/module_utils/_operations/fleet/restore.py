@@ -18,6 +18,7 @@ from ..._engine.context import TaskContext
 from ..._engine.tracker import Tracker
 from ..._errors import listed, quoted
 from ..._metadata import REPLACES, RESTORED
+from ..restore.fill import Fill
 from ..restore.names import retired_name, staging_name
 from ..volume.job import VolumeJob
 from ..volume.wish import ENTRY, VolumeWish, wish_from
@@ -30,6 +31,8 @@ from .work import (
     note_failure,
     standing,
 )
+
+_TRY_AGAIN = "run the role again, or choose another set; the old volume is still in service"
 
 
 async def stage(context: TaskContext, hosts: Sequence[FleetHost]) -> None:
@@ -84,9 +87,7 @@ def fill_job(context: TaskContext, host: FleetHost, replacement: Json) -> Volume
     name = staging_name(_name(host, replacement), replacement["tag"])
     wish = _wish(replacement["options"] | {"name": name, "is_protected": None})
     wish = VolumeWish(name) if replacement["is_staged"] else replace(wish, preferred_zone=replacement["preferred_zone"])
-    job = VolumeJob(context, wish)
-    job.tracker.goal = f"fill a new {quoted(_name(host, replacement))} from {replacement['copy']}"
-    return job
+    return Fill(context, wish, f"fill a new {quoted(_name(host, replacement))} from {replacement['copy']}", _TRY_AGAIN)
 
 
 def _mark_job(context: TaskContext, replacement: Json) -> VolumeJob:

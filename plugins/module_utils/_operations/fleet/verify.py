@@ -24,6 +24,7 @@ from ..copies.job import CopyJob
 from ..copies.retention import newest_first
 from ..copies.wish import CopyWish
 from ..lookup import not_found
+from ..restore.fill import Fill
 from ..restore.moment import shown
 from ..restore.names import trial_name
 from ..volume.job import VolumeJob
@@ -44,7 +45,7 @@ async def fill_scratch(context: TaskContext, hosts: Sequence[FleetHost]) -> None
     await for_each(context, hosts, _GOAL, lambda host: _plan(context, host))
     await _remove_scratch(context, _trials(hosts))  # what a killed run has left proves nothing
     cleared = [(host, trial) for host, trial in _trials(hosts) if trial["has_passed"]]
-    fills: TrialWork = [(host, trial, _TrialRestore(context, host, trial)) for host, trial in cleared]
+    fills: TrialWork = [(host, trial, _fill_job(context, host, trial)) for host, trial in cleared]
     earlier = {host.name: len(host.failures) for host in hosts}
     await check(context, [(host, job) for host, _trial, job in fills])
     await check_quota(context, [(host, job) for host, _trial, job in fills])
@@ -150,18 +151,11 @@ def _scratch_name(host: FleetHost, trial: Json) -> str:
     return trial_name(host.name, _entry(host, trial)["reference"])
 
 
-class _TrialRestore(VolumeJob):
-    def __init__(self, context: TaskContext, host: FleetHost, trial: Json) -> None:
-        name, source = _scratch_name(host, trial), Source("backup", trial["backup_id"])
-        wish = VolumeWish(name, volume_type=trial["volume_type"], source=source, preferred_zone=trial["zone"])
-        super().__init__(context, wish)
-        self.tracker.goal = f"restore backup {quoted(trial['backup_name'])} of {quoted(_entry(host, trial)['name'])}"
-
-    async def converge(self) -> None:
-        await super().converge()
-        if (failure := self.tracker.failure) and failure.code is Code.RESOURCE_ERROR:
-            cure = "take a new backup now, and ask the cloud's operator why this one failed"
-            self.tracker.failure = Failure(failure.code, failure.cause, cure, request_id=failure.request_id)
+def _fill_job(context: TaskContext, host: FleetHost, trial: Json) -> Fill:
+    name, source = _scratch_name(host, trial), Source("backup", trial["backup_id"])
+    wish = VolumeWish(name, volume_type=trial["volume_type"], source=source, preferred_zone=trial["zone"])
+    goal = f"restore backup {quoted(trial['backup_name'])} of {quoted(_entry(host, trial)['name'])}"
+    return Fill(context, wish, goal, "take a new backup now, and ask the cloud's operator why this one failed")
 
 
 async def _remove_scratch(context: TaskContext, trials: Sequence[tuple[FleetHost, Json]]) -> None:
