@@ -1,10 +1,11 @@
 GUEST := .cache/guest
+GUEST_TESTS := tests/guest
 GUEST_PACKAGES := qemu-system-x86 qemu-utils mmdebstrap genext2fs e2fsprogs openssh-client uidmap
 
 .PHONY: test-guest test-guest-production bench-guest guest-tools
 
 test-guest: sandbox-setup $(GUEST)/root.img
-	pytest -q tests/guest --ignore=tests/guest/production
+	pytest -q $(GUEST_TESTS) --ignore=tests/guest/production
 
 test-guest-production: production-setup $(GUEST)/root.img
 	@qemu-img --help | grep -qw rbd && PATH="$$PATH:/usr/sbin:/sbin" command -v sfdisk >/dev/null || { \

@@ -11,7 +11,7 @@ FIND_PYTHON := PATH="$$(printf '%s:' $$(pyenv root 2>/dev/null)/versions/3.*/bin
 
 # The slowest first, so that both cores stay busy.
 PUBLISH_CHECKS := lint-galaxy lint-ansible lint-docs lint-modules lint-imports lint-changelog lint-image
-.PHONY: dist changelog lint-publish $(PUBLISH_CHECKS) test-versions test-oldest test-newest
+.PHONY: dist changelog lint-publish $(PUBLISH_CHECKS) test-versions test-too-old test-oldest test-newest
 lint: lint-publish
 
 dist: setup
@@ -70,7 +70,13 @@ $(PUBLISH_VENV)/ready $(GALAXY_VENV)/ready: $(CURDIR)/.cache/%-venv/ready: tests
 VERSION_TESTS := tests/integration/test_main_job.py tests/publish/test_role_job.py \
   tests/integration/test_secrets.py \
   tests/integration/test_fleet.py::test_a_fleet_with_nothing_to_change_costs_one_task_a_host_and_a_few_requests
-test-versions: test-oldest test-newest
+test-versions: test-too-old test-oldest test-newest
+
+test-too-old: setup
+	$(UV) venv --quiet --clear .cache/too-old-venv \
+	  --python "$$(for version in 3.9 3.10 3.11; do $(FIND_PYTHON) $$version && break; done)"
+	$(UV) pip install --quiet --python .cache/too-old-venv/bin/python 'ansible-core==2.15.*'
+	.cache/too-old-venv/bin/ansible-playbook stowage.openstack.plan </dev/null 2>&1 | grep 'needs Python 3.10 and'
 
 # ansible-core 2.16 runs on Python 3.10 to 3.12.
 test-oldest: PYTHONS := 3.10 3.11 3.12

@@ -11,6 +11,13 @@
     - {role: stowage.openstack.common, _common_job: awx_setup, tags: always}
   # The tasks are included, not imported, so that this file loads where awx.awx isn't installed, as on Galaxy.
   tasks:
+    - name: Check what the templates need
+      ansible.builtin.include_tasks:
+        file: tasks/awx_checks.yml
+        apply:
+          tags: templates
+      tags: templates
+
     - name: Add the credential type
       ansible.builtin.include_tasks:
         file: tasks/awx_credential_type.yml

@@ -60,22 +60,59 @@ def listing(job):
     return sections
 
 
-def test_setup_makes_everything_through_the_real_modules(project):
-    """Each module holds its task to its argument spec."""
-    store = awx_api.Store()
-    organization = store.add("organizations", name="Default")["id"]
-    for kind, name in (("inventories", "servers"), ("credentials", "cloud"), ("credentials", "ssh")):
-        store.add(kind, name=name, organization=organization)
-    with awx_api.serve(store) as env:
-        run_playbook(project, "stowage.openstack.awx_setup", extra_vars=SETTINGS, env=env)
+def add_credential(store, name, type_name):
+    return store.add("credentials", name=name, organization=1, summary_fields={"credential_type": {"name": type_name}})
 
+
+@pytest.fixture
+def store():
+    """An AWX whose organization has the id 1."""
+    store = awx_api.Store()
+    store.add("organizations", name="Default")
+    store.add("inventories", name="servers", organization=1)
+    add_credential(store, "cloud", "OpenStack")
+    add_credential(store, "ssh", "Machine")
+    store.links[1, "galaxy_credentials"].append(add_credential(store, "galaxy", "Ansible Galaxy")["id"])
+    return store
+
+
+def set_up(project, store, settings=SETTINGS, **options):
+    with awx_api.serve(store) as env:
+        return run_playbook(project, "stowage.openstack.awx_setup", extra_vars=settings, env=env, **options)
+
+
+def test_setup_can_be_previewed_and_refuses_an_organization_without_galaxy(project, store):
+    preview = set_up(project, store, check=True).result("Tell what a real run would add")
+    assert preview["msg"] == [*TEMPLATES, *WORKFLOWS]
+    store.links[1, "galaxy_credentials"].clear()
+    assert "has no Galaxy credential" in set_up(project, store, ok=False).failed[0]["result"]["msg"]
+    assert store.writes == 0
+
+
+def test_setup_makes_everything_and_a_rerun_keeps_what_a_person_added(project, store):
+    """Each of the real modules holds its task to its argument spec."""
+    set_up(project, store)
+    check_what_setup_made(store)
+
+    template = next(each for each in store.every("job_templates") if each["name"] == "Stowage: clean up")
+    store.links[template["id"], "credentials"].append(add_credential(store, "vault", "Vault")["id"])
+    template["extra_vars"] = "# ours\nstowage_cleanup_report_dir: ''\nteam: '{{ owner }}'"
+    store.surveys[template["id"]]["spec"].append({"variable": "ticket", "type": "text"})
+    approval = store.every("workflow_job_template_nodes")[1]
+    store.links[approval["id"], "success_nodes"].append(template["id"])
+    store.writes = 0
+    assert not set_up(project, store).changed
+    assert store.writes == 0
+
+
+def check_what_setup_made(store):
     assert store.every("projects")[0]["scm_url"] == SETTINGS["stowage_awx_scm_url"]
     assert [kind["injectors"] for kind in store.every("credential_types")] == [credential_type()["injectors"]]
     made = {template["name"].removeprefix("Stowage: "): template for template in store.every("job_templates")}
     assert made.keys() == TEMPLATES.keys()
     for name, shipped in TEMPLATES.items():
         template = made[name]
-        assert json.loads(template["extra_vars"]) == shipped.get("extra_vars", {})
+        assert json.loads(template.get("extra_vars", "{}")) == shipped.get("extra_vars", {})
         assert store.surveys.get(template["id"], {}).get("spec") == shipped.get("survey")
         assert template["job_slice_count"] == (3 if name in ("provision", "release", "snapshot") else 1)
         credentials = {credential["name"] for credential in store.linked(template, "credentials")}
@@ -134,6 +171,13 @@ def test_one_off_jobs_create_attach_and_detach(awx, project):
     assert [held_by(project, volume) for volume in ids] == [{server}, {server}]
     detach(stowage_names="data")
     assert [held_by(project, volume) for volume in ids] == [set(), {server}]
+
+
+def test_an_answer_that_yaml_would_change_is_refused_or_kept(awx, project):
+    for typed in ("010", "1.10", "no"):
+        assert "may have changed it" in awx.launch("create", stowage_names=typed, stowage_size=1, ok=False).output
+    awx.launch("create", stowage_names="010 ", stowage_size=1)
+    assert names(project) == ["010"]
 
 
 def credential_type():

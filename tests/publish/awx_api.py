@@ -21,8 +21,11 @@ class Store:
     def add(self, kind, /, **fields):
         number = len(self._objects) + 1
         url = f"/api/v2/{kind}/{number}/"
-        own = {"id": number, "url": url, "type": kind[:-1], "summary_fields": {}, "scm_revision": ""}
-        self._objects[number] = (kind, fields | own | {"related": {"survey_spec": f"{url}survey_spec/"}})
+        own = {"id": number, "url": url, "type": kind[:-1], "scm_revision": ""}
+        self._objects[number] = (
+            kind,
+            {"summary_fields": {}} | fields | own | {"related": {"survey_spec": f"{url}survey_spec/"}},
+        )
         return self[number]
 
     def __getitem__(self, number):
@@ -40,8 +43,13 @@ class Store:
             return 200, self.surveys.get(int(number), {})
         if number and not relation:
             return 200, self[number]
-        found = self.linked(self[number], relation) if relation else self.every(kind)
-        found = [fields for fields in found if all(str(fields.get(key)) == value for key, value in query.items())]
+        if relation == "workflow_nodes":
+            nodes = self.every("workflow_job_template_nodes")
+            own = [each for each in nodes if each["workflow_job_template"] == int(number)]
+            found = [each | {"success_nodes": self.links[each["id"], "success_nodes"]} for each in own]
+        else:
+            found = self.linked(self[number], relation) if relation else self.every(kind)
+        found = [fields for fields in found if _meets(fields, query)]
         return 200, {"count": len(found), "next": None, "results": found}
 
     def write(self, body, kind, number=None, relation=None):
@@ -52,15 +60,23 @@ class Store:
             self.surveys[int(number)] = body
             return 200, {}
         if relation == "create_approval_template":
-            approval = self.add("workflow_approval_templates", **body)
+            known = {key: body[key] for key in ("name", "description", "timeout")}  # AWX drops the rest
+            approval = self.add("workflow_approval_templates", **known)
             self[number]["unified_job_template"] = approval["id"]
             self[number]["related"]["unified_job_template"] = approval["url"]
             return 201, approval
         if relation:
-            self.links[int(number), relation].append(body["id"])
+            links = self.links[int(number), relation]
+            (links.remove if body.get("disassociate") else links.append)(body["id"])
             return 204, None
         self[number].update(body)
         return 200, self[number]
+
+
+def _meets(fields, query):
+    results = {key: str(fields.get(key.removeprefix("or__"))) == value for key, value in query.items()}
+    alternatives = [results.pop(key) for key in list(results) if key.startswith("or__")]
+    return all(results.values()) and any(alternatives or [True])
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -98,7 +98,7 @@ class Awx:
         private = Path(tempfile.mkdtemp(dir=self.scratch))
         shutil.copytree(self.synced / "project/playbooks", private / "project/playbooks")
         (private / "env").mkdir()
-        extra_vars = template.get("extra_vars", {}) | defaults | variables
+        extra_vars = template.get("extra_vars", {}) | defaults | variables | {"awx_job_id": 1}
         (private / "env/extravars").write_text(yaml.dump(extra_vars, Dumper=_Dumper))
         config = ansible_runner.RunnerConfig(
             private_data_dir=str(private),

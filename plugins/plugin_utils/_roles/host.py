@@ -13,7 +13,7 @@ from .cleanup import plan_cleanup
 from .description import entries_from, names_of, selected
 from .play import Play
 from .selection import check_hosts, check_overrides, check_selection, check_sources, described_volumes
-from .variables import PREFIX, VARIABLES, Json, read_variables, refuse_unknown, tidied
+from .variables import PREFIX, VARIABLES, Json, read_variables, refuse_reread_answers, refuse_unknown, tidied
 
 FIRST_STEPS = {
     "provision": "provision",
@@ -39,7 +39,10 @@ class Host(TypedDict, total=False):
 
 def settings_of(job: str, play: Play) -> Json:
     refuse_unknown(play.variable_names)
-    return read_variables(job, play.values(PREFIX + name for name in VARIABLES[job]))
+    given = play.values(PREFIX + name for name in VARIABLES[job])
+    if "awx_job_id" in play.variable_names:
+        refuse_reread_answers(job, given)
+    return read_variables(job, given)
 
 
 def describe(job: str, play: Play) -> Host:

@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from datetime import date
 from typing import Any
 
 from ...module_utils._cloud.options import CONNECTION, PACE
@@ -125,6 +126,17 @@ _BLANK_MEANS: Json = {f"cleanup_{scope}": "" for scope in SCOPES} | {"orphan_ids
 def refuse_unknown(names: Iterable[str]) -> None:
     for name in sorted(name for name in names if name.startswith(PREFIX) and name not in _KNOWN):
         raise invalid(f"there is no variable `{name[:60]}`", nearest(name, _KNOWN))
+
+
+def refuse_reread_answers(job: str, given: Mapping[str, Any]) -> None:
+    """ansible-core 2.19 reads the answers of an AWX job as if they had no quotes, so 010 arrives as 8."""
+    for name, kind in VARIABLES[job].items():
+        is_a_name = name == "hosts" or (
+            kind.get("elements", kind["type"]) == "str" and not kind["context"].get("parse")
+        )
+        if is_a_name and isinstance(given.get(PREFIX + name), (int, float, date)):
+            cause = f"Ansible has read `{PREFIX}{name}` as a number, a date or yes or no, and may have changed it"
+            raise invalid(cause, "in a survey, type a space after it; in YAML, put it in quotes")
 
 
 def read_variables(job: str, given: Mapping[str, Any]) -> Json:
