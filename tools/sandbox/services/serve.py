@@ -63,6 +63,17 @@ def compute():
     return application
 
 
+def image():
+    glance = load("glance.wsgi.api")
+
+    def application(environ, start_response):
+        """Cheroot leaves the end of a chunked upload unread, which spoils the connection's next request."""
+        closing = [("Connection", "close")] if "HTTP_TRANSFER_ENCODING" in environ else []
+        return glance(environ, lambda status, headers, *error: start_response(status, headers + closing, *error))
+
+    return application
+
+
 def adapt_plumbing():
     import plumbing
 
@@ -75,7 +86,7 @@ def adapt_plumbing():
 APPLICATIONS = {
     "identity": lambda: load("keystone.wsgi.api"),
     "placement": lambda: load("placement.wsgi.api"),
-    "image": lambda: load("glance.wsgi.api"),
+    "image": image,
     "network": network,
     "volume": volume,
     "compute": compute,
