@@ -5,7 +5,7 @@ version: 0.1.0
 readme: README.md
 authors:
   - The stowage.openstack maintainers
-description: OpenStack block storage that tells the truth, makes one volume per name and cleans up without losing data
+description: Create, mount, grow, back up, restore and clean up OpenStack volumes from your inventory
 license:
   - GPL-3.0-or-later
 # Galaxy requires one. This address is a placeholder: replace it before publishing.
@@ -14,12 +14,10 @@ tags: [cloud, openstack, cinder, storage, infrastructure]
 build_ignore:
   # For developing it
   - ".*"
-  - CONTRIBUTING.md
   - Makefile
   - changelogs/config.yaml
   - changelogs/fragments
   - collections
-  - docs/sandbox.md
   - make
   - pyproject.toml
   - tests

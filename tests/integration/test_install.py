@@ -10,7 +10,7 @@ from tests.publish.checkout import copy_checkout, galaxy, run
 from tools.ansible_run import run_playbook
 
 CODE = ("meta", "playbooks", "plugins", "roles")
-BESIDE_THE_CODE = {"CHANGELOG.rst", "LICENSE", "README.md", "changelogs", "docs", "requirements.txt"}
+BESIDE_THE_CODE = {"CHANGELOG.rst", "CONTRIBUTING.md", "LICENSE", "README.md", "changelogs", "docs", "requirements.txt"}
 LITTER = ("clouds.yaml", "playbooks/secure.yml", "demo-openrc.sh", "reports/a.csv", "plugins/.a.swp", ".venv/a")
 
 

@@ -3,7 +3,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """One volume, snapshot, backup or server for a name, across forks, controllers and lost replies.
 
-docs/guarantees.md explains the protocol.
+docs/create-protocol.md explains the protocol.
 """
 
 from __future__ import annotations
