@@ -10,12 +10,12 @@ from ..plugin_utils._docs import documented
 _OPTIONS = r"""
 cloud:
   - A cloud's name in C(clouds.yaml), or a dictionary that has what such an entry has.
-  - A dictionary is the whole login. Nothing is added to it from C(clouds.yaml) or the C(OS_) variables.
+  - A dictionary must hold all the credentials. Nothing is added from C(clouds.yaml) or the C(OS_) variables.
   - Not needed when E(OS_CLOUD) or the other C(OS_) variables are set, or when the file has one cloud only.
 auth:
-  - The login, such as C(auth_url), C(username), C(password), C(project_name) and their domains.
-  - With an C(auth_url) and no O(cloud), it is the whole login. Otherwise it overrides parts of a named cloud's.
-auth_type: The kind of login, such as V(password), V(token) or V(v3applicationcredential).
+  - The credentials, such as C(auth_url), C(username), C(password), C(project_name) and their domains.
+  - With an C(auth_url) and no O(cloud), these are all the credentials. Otherwise they override the named cloud's.
+auth_type: The authentication method, such as V(password), V(token) or V(v3applicationcredential).
 region_name: The region.
 validate_certs: Whether to verify the cloud's TLS certificates. They are verified unless C(clouds.yaml) says not to.
 ca_cert: The path of the CA bundle to verify them with.
@@ -25,7 +25,7 @@ api_timeout: Seconds that one request may stay silent. Left out, it is what C(cl
 interface: Which of the catalog's endpoints to use. Left out, it is what C(clouds.yaml) says, or else V(public).
 wait: V(false) skips each item's last wait, so a failure there goes unseen. Earlier steps still finish.
 timeout:
-  - Seconds that each item may take from the moment its turn comes. A rerun picks up where it stopped.
+  - Seconds that each item may take once work on it starts. After a timeout, a rerun continues the work.
   - Left out, it is 600, and 24 hours for an item that waits for a backup, a restore or a migration.
 concurrency: How many items are under way at once, from 1 to 200.
 sdk_log_path: A file to append openstacksdk's log to. It gets mode 0600.

@@ -20,13 +20,13 @@ state: Whether the copy exists.
 description: Free text of at most 255 characters. Blank text empties it.
 metadata: Keys to set, beside those that the copy has. A null value removes a key. In a list, it merges with each
   entry's own.
-force: Take it even if the volume is attached. It is then as consistent as the disk after a power cut.
+force: Take the copy even if the volume is attached. The copy is then as consistent as the disk after a power cut.
 series: The name of a schedule that the copy belongs to, such as V(nightly).
-keep: How many good members of the series stay, the new one included. Failed ones don't count.
+keep: How many good copies of the series stay, including the new copy. Failed copies don't count.
 keep_within:
-  - Members younger than this stay, such as V(36h), V(7d) or V(4w). The units are s, min, h, d and w.
-  - A member stays if any of the options that start with C(keep) keeps it.
-keep_daily: Keep the newest good member of each of the last N days that have one. Days are in UTC.
+  - Copies younger than this stay, such as V(36h), V(7d) or V(4w). The units are s, min, h, d and w.
+  - A copy stays if any of the options that start with C(keep) keeps it.
+keep_daily: Keep the newest good copy of each of the last N days that have one. Days are in UTC.
 keep_weekly: As O(keep_daily), for weeks from Monday to Sunday.
 keep_monthly: As O(keep_daily), for months.
 keep_yearly: As O(keep_daily), for years.
@@ -40,7 +40,7 @@ is_incremental:
     and as O(full_every) says.
 full_every:
   - With O(is_incremental), every Nth backup of the volume is a full one.
-  - Incremental backups depend on the full backup before them, so pruning removes them and it only together.
+  - A full backup can't be pruned while incremental backups depend on it.
 """
 _INFO = r"""
 name: A name or an id.

@@ -14,14 +14,14 @@ whole_project: Select every volume. O(name_pattern), O(metadata) and O(volumes) 
 all_projects: Look in every project. It needs the administrator's role.
 kinds:
   - The kinds of orphan to deal with. Left out, a report has all, and a cleanup has V(duplicate) and V(failed).
-  - V(duplicate) is proven to be surplus. It lost this collection's race for a name, is its leftover temporary clone, or
-    was left by a retried create of Kubernetes.
+  - V(duplicate) is proven to be surplus. Two runs created the same name at once, a backup left its temporary clone,
+    or Kubernetes retried a create.
   - V(failed) is in error, and Cinder shows that its creation failed.
   - V(unattached) is any other idle volume. It may hold data.
   - V(stale_attachment) is held by a server that is proven deleted.
-  - V(stuck) has been in a passing state for longer than O(min_age).
+  - V(stuck) has been in a transitional state for longer than O(min_age).
   - V(failed_copy) is a snapshot or backup in an error state.
-  - V(abandoned_copy) is one that a run of this collection took and never finished.
+  - V(abandoned_copy) is a snapshot or backup that a run of this collection took and never finished.
   - V(orphaned_backup) is a backup whose volume is gone. It may be all that is left of that data.
 min_age:
   - How long ago, on the cloud's clock, the volume's last activity must be. Snapshots and backups count.
@@ -47,7 +47,7 @@ idle_since:
 max_count: If the run would delete more volumes than this, it fails and changes nothing.
 max_size: If the run would delete more than this, it fails and changes nothing. It is in GiB, or has a unit.
 backup_first:
-  - Back each volume up, and wait for that, before deleting it. A rerun takes up an earlier run's backup.
+  - Back each volume up, and wait for that, before deleting it. A rerun uses an earlier run's backup.
   - A volume whose creation is proven to have failed needs none. Any other volume in error is kept.
 """
 

@@ -63,7 +63,7 @@ _TRANSFER = r"""
 volume: The volume's name or id.
 volumes: The names or ids of several volumes. They are checked, with the other project's quota, before the first moves.
 to_cloud:
-  - The login to the project that gets the volumes, as a name in C(clouds.yaml) or as such an entry. Required.
+  - The credentials for the project that gets the volumes, as a name in C(clouds.yaml) or as such an entry. Required.
   - The region, the interface and the certificates of the task apply to it too.
 """
 _IMAGE = r"""

@@ -10,7 +10,7 @@ from ..module_utils._operations.volume import module as volume
 from ..plugin_utils._docs import documented
 
 _VOLUME = r"""
-name: The volume's name, matched exactly, or its id. Beside an C(id), the volume gets this name.
+name: The volume's name, matched exactly, or its id. If you also give C(id), the volume is renamed to this name.
 id: The id of a volume that exists. It is never created. Give this, a name, or both.
 state: V(absent) deletes the volume. It never detaches it first.
 size:

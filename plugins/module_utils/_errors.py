@@ -24,13 +24,13 @@ class Code(Enum):
     )
     LOGIN_REFUSED = ("The cloud rejected the credentials.", "check the user, the secret, the project and their domains")
     UNTRUSTED_CERTIFICATE = ("The cloud's TLS certificate can't be verified.", "set `ca_cert` to the cloud's CA file")
-    FORBIDDEN = ("The cloud's policy doesn't let this user do it.", "use an account with the role that it needs")
+    FORBIDDEN = ("The cloud's policy forbids this user the action.", "use an account with the role that it needs")
     UNSUPPORTED = ("The cloud's API is too old for a feature.", "do without that feature on this cloud")
     NOT_FOUND = ("Something that the task names doesn't exist.", "check the name, the project and the region")
     AMBIGUOUS_NAME = ("Several resources have the name.", "give the id of the one that you mean")
     QUOTA_EXCEEDED = ("The project's quota is used up.", "free some of it, or ask the cloud's operator for more")
     CANNOT_SHRINK = ("The size is below the volume's or its source's.", "ask for that size or more")
-    CANNOT_CHANGE = ("An option differs from something that is fixed.", "leave the option out, or make it match")
+    CANNOT_CHANGE = ("An option asks for a change that isn't possible.", "leave the option out, or make it match")
     RETYPE_REFUSED = (
         "The volume has another type, and `retype` is `refuse`.",
         "set `retype` to `in_place` or `migrate` to change it",
@@ -43,7 +43,7 @@ class Code(Enum):
         "delete it if it holds nothing of value, or ask the cloud's operator to repair it",
     )
     NEEDS_A_PERSON = (
-        "A volume or server is in a state that won't pass by itself.",
+        "A volume or server is in a state that won't end by itself.",
         "bring it back to a normal state and run the task again",
     )
     SERVER_LOCKED = ("The server is locked.", "unlock it with `openstack server unlock`")
@@ -92,7 +92,7 @@ class Code(Enum):
     NO_STABLE_PATH = ("The disk has no link in /dev/disk/by-id.", "check that udev is running")
     PROBE_FAILED = ("The disk or its filesystem can't be read.", "look for the cause in the kernel's log")
     HOLDS_OTHER_DATA = (
-        "The disk holds something else.",
+        "The disk holds data that the entry does not describe.",
         "check that it is the right volume, or leave out `mount` to keep it raw",
     )
     NO_FILESYSTEM = ("The disk shows no filesystem, and may not be formatted.", "check that it is the right volume")

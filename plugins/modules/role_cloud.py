@@ -12,7 +12,7 @@ version_added: 0.2.0
 author: The stowage.openstack maintainers (!UNKNOWN)
 description:
   - For this collection's own roles. What it takes and returns may change in any release.
-  - It serves every host that waits for a step in the cloud, with one login and shared reads for each cloud.
+  - It serves every host that waits for a step in the cloud, with one token and shared reads for each cloud.
 extends_documentation_fragment:
   - stowage.openstack.cloud
 options:

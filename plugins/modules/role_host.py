@@ -12,7 +12,7 @@ version_added: 0.2.0
 author: The stowage.openstack maintainers (!UNKNOWN)
 description:
   - For this collection's own roles. What it takes and returns may change in any release.
-  - It logs in only if the host's entries need that. In a role's last task it gives the host's result.
+  - It connects to the host only if the host's entries need that. In a role's last task it gives the host's result.
 attributes:
   check_mode:
     description: Can run in check mode.

@@ -13,7 +13,7 @@ author: The stowage.openstack maintainers (!UNKNOWN)
 description:
   - Attaches or detaches one volume, or a list of them side by side. It is done only when Nova and Cinder agree.
   - It waits for a server that is building, a volume that is being created, and its turn on a multiattach volume.
-    An attach that is rolled back, or a state that won't pass, fails within seconds.
+    An attach that is rolled back, or a stuck state, fails within seconds.
   - A detach never deletes the volume, and doesn't unmount it. The role C(stowage.openstack.release) unmounts first.
 extends_documentation_fragment:
   - stowage.openstack.cloud
@@ -47,7 +47,7 @@ EXAMPLES = r"""
 RETURN = r"""
 attachment:
   description: The attachment.
-  returned: for the single form with O(state=present)
+  returned: for a task without a list, with O(state=present)
   type: dict
   contains:
     server_id:
@@ -75,7 +75,7 @@ attachments:
   elements: dict
 volume:
   description: The volume, as M(stowage.openstack.volume) returns it.
-  returned: for the single form with O(state=present)
+  returned: for a task without a list, with O(state=present)
   type: dict
 volumes:
   description: As RV(volume), for each of RV(attachments).

@@ -13,8 +13,8 @@ author: The stowage.openstack maintainers (!UNKNOWN)
 description:
   - Manages one Cinder volume, or a list of them side by side.
   - A name gives one volume, even when a reply is lost or several hosts create it at once.
-  - An option that is left out is left alone. One that is given is applied or refused, except that the sources and
-    O(scheduler_hints) count only at creation.
+  - An option that you leave out changes nothing. An option that you give is applied, or the task fails. The sources
+    and O(scheduler_hints) are used only at creation.
 extends_documentation_fragment:
   - stowage.openstack.cloud
   - stowage.openstack.volumes.volume

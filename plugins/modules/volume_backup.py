@@ -14,8 +14,8 @@ description:
   - Manages a backup of one volume, or of a list of volumes side by side.
   - A backup is identified by its volume and its name, so one name serves many volumes.
     A lost reply, or several runs at once, give one backup.
-  - With O(series) and O(keep) or O(keep_within), older members of that series on that volume are pruned, once the
-    new one is available. A backup's age is the age of its data. The newest good one always stays,
+  - With O(series) and O(keep) or O(keep_within), older copies in that series on that volume are pruned, once the
+    new one is available. A backup's age is the age of its data. The newest good copy always stays,
     and so does a backup that incremental ones depend on.
 extends_documentation_fragment:
   - stowage.openstack.cloud

@@ -12,9 +12,9 @@ version_added: 0.1.0
 author: The stowage.openstack maintainers (!UNKNOWN)
 description:
   - Marks the orphans that M(stowage.openstack.volume_orphan_info) would report, and deletes those whose mark is due.
-    Any use, snapshot or backup of a volume voids its mark, and each volume is read again just before its delete.
+    Any use, snapshot or backup of a volume cancels its mark, and each volume is read again just before its delete.
   - It needs a scope, which is O(name_pattern), O(metadata), O(volumes) or O(whole_project).
-  - Of a V(stale_attachment) it removes only the record, and of a V(stuck) volume nothing. It forces nothing.
+  - For a V(stale_attachment), only the attachment record is removed. A V(stuck) volume is left alone.
   - If Nova or a listing fails, so does the task, and nothing is changed.
 extends_documentation_fragment:
   - stowage.openstack.cloud

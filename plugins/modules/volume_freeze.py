@@ -13,9 +13,9 @@ author: The stowage.openstack maintainers (!UNKNOWN)
 description:
   - The guest's half of the role C(snapshot). It flushes the filesystems on the volumes, those on partitions, LVM or
     LUKS included, and holds back their writers. It freezes all of them or none.
-  - A process that stays on the host thaws them after O(timeout), whatever becomes of the controller. A
+  - A process that stays on the host thaws them after O(timeout), even if the controller dies. A
     filesystem whose flush stalls doesn't hold up the thaw of the others.
-  - It refuses to freeze a filesystem that a login needs to write to, such as C(/), C(/tmp) or C(/var/log).
+  - It refuses to freeze a filesystem that an ssh session writes to, such as C(/), C(/tmp) or C(/var/log).
   - Runs in the server, as root. It needs Python 3.9 or later.
 attributes:
   check_mode:

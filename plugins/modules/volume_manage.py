@@ -11,7 +11,7 @@ short_description: Bring a volume of the storage under Cinder, or let go of it
 version_added: 0.2.0
 author: The stowage.openstack maintainers (!UNKNOWN)
 description:
-  - Makes a Cinder volume of one that is already on the storage. It needs the administrator's role.
+  - Adds a volume that already exists on the storage to Cinder. It needs the administrator's role.
   - With O(state=absent), Cinder forgets the volume, and its data stays on the storage. It is refused for a volume
     that is attached or protected, or that has snapshots.
   - This module never deletes data.

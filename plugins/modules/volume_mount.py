@@ -42,7 +42,7 @@ options:
         description:
           - The directory. Without it, and unless it is swap, the volume stays raw and its disk is only waited for.
           - V(/) is for the root volume, which is only ever grown. Its other keys are ignored.
-          - With O(state=released), it tells whose line in C(/etc/fstab) is whose when a clone has the same UUID.
+          - With O(state=released), it picks the volume's line in C(/etc/fstab) when a clone has the same UUID.
         type: str
       fstype:
         description: The filesystem. By default a blank disk gets ext4, and another keeps what it has.
@@ -72,7 +72,7 @@ options:
         description: If the volume is mounted already, add no line to C(/etc/fstab), no C(nofail) and no seal.
         type: bool
       seal_mount_point:
-        description: Make the bare directory take no writes while the volume is absent. It is on by default.
+        description: Make the directory immutable while the volume isn't mounted on it. It is on by default.
         type: bool
       grow_filesystem:
         description: Grow the filesystem, and its partition, to fill the disk. It is on by default.

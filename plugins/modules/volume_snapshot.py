@@ -14,8 +14,8 @@ description:
   - Manages a snapshot of one volume, or of a list of volumes side by side.
   - A snapshot is identified by its volume and its name, so one name serves many volumes.
     A lost reply, or several runs at once, give one snapshot.
-  - With O(series) and O(keep) or O(keep_within), older members of that series on that volume are pruned, once the
-    new one is available. The newest good one always stays, and so does a snapshot that a volume was made from.
+  - With O(series) and O(keep) or O(keep_within), older copies in that series on that volume are pruned, once the
+    new one is available. The newest good copy always stays, and so does a snapshot that a volume was made from.
 extends_documentation_fragment:
   - stowage.openstack.cloud
   - stowage.openstack.copies.snapshot

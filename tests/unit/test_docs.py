@@ -37,3 +37,20 @@ def test_every_cloud_module_has_tests_that_ci_runs_on_both_paths():
     source = "".join(path.read_text() for path in (ROOT / "tests/integration").glob("test_*.py"))
     assert SAMPLE.keys() == {path.stem for path in CLOUD_MODULES}
     assert [name for names in SAMPLE.values() for name in names if f"def {name.partition('[')[0]}(" not in source] == []
+
+
+def test_every_test_that_a_guarantee_names_exists():
+    named = re.findall(r"`([\w/]+\.py)::(\w+)`", (DOCS / "guarantees.md").read_text())
+    assert named
+    folders = {file: ROOT if "/" in file else ROOT / "tests/integration" for file, _ in named}
+    assert [(file, name) for file, name in named if f"def {name}(" not in (folders[file] / file).read_text()] == []
+
+
+def test_links_to_headings_lead_somewhere():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+    links = [(page, *link) for page in PAGES for link in re.findall(r"\]\(([^):#]*)#([^)]+)", page.read_text())]
+    assert links
+    assert [(page.name, to) for page, file, to in links if to not in anchors(page.parent / (file or page.name))] == []

@@ -11,7 +11,7 @@ argument_specs:
     author: The stowage.openstack maintainers
     options:
       stowage_volumes:
-        description: The host's volumes, as a list. Removing an entry removes nothing.
+        description: The host's volumes, as a list. Removing an entry doesn't detach or delete its volume.
         type: raw
         default: []
         options:
@@ -48,7 +48,9 @@ argument_specs:
           group: *mount
           mode: *mount
           mount_shared: {description: Allows mounting a multiattach volume. Set it on one host only., type: bool}
-          find_disk: {description: Whether to log in for a raw volume. Left out only a release or move does., type: bool}
+          find_disk:
+            description: Whether to connect to the host for a raw volume. Unset, only release, move and restore connect.
+            type: bool
           freeze: {description: Whether to freeze it for a snapshot. It is on with C(mount) or C(find_disk)., type: bool}
           snapshot:
             description: &copy Text names the new volume's source. A mapping is a schedule, and a list holds several.
@@ -79,7 +81,7 @@ argument_specs:
         default: {}
       stowage_volume_overrides:
         description:
-          - Maps the name or id of an entry to keys that go over that entry's own.
+          - Maps the name or id of an entry to keys that override that entry's own keys.
           - So a host can change one size without repeating its group's list.
         type: raw
         default: {}

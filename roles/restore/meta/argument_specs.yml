@@ -39,7 +39,7 @@ argument_specs:
         default: false
       stowage_restore_previewed:
         description:
-          - Maps each host to the time of its set, and goes over O(stowage_restore_at).
+          - Maps each host to the time of its set, and overrides O(stowage_restore_at).
           - Check mode leaves it as an artifact, so that a later job of an AWX workflow restores what was previewed.
         type: raw
       stowage_volumes: &shared
