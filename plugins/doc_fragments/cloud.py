@@ -18,15 +18,15 @@ auth:
 auth_type: The authentication method, such as V(password), V(token) or V(v3applicationcredential).
 region_name: The region.
 validate_certs: Whether to verify the cloud's TLS certificates. They are verified unless C(clouds.yaml) says not to.
-ca_cert: The path of the CA bundle to verify them with.
+ca_cert: The path of the CA bundle for verifying the cloud's certificates.
 client_cert: The path of a TLS client certificate.
-client_key: The path of that certificate's key.
-api_timeout: Seconds that one request may stay silent. Left out, it is what C(clouds.yaml) says, or else 60.
-interface: Which of the catalog's endpoints to use. Left out, it is what C(clouds.yaml) says, or else V(public).
+client_key: The path of the client certificate's key.
+api_timeout: Seconds to wait for the reply to one request. The default comes from C(clouds.yaml), or else is 60.
+interface: Which of the catalog's endpoints to use. The default comes from C(clouds.yaml), or else is V(public).
 wait: V(false) skips each item's last wait, so a failure there goes unseen. Earlier steps still finish.
 timeout:
   - Seconds that each item may take once work on it starts. After a timeout, a rerun continues the work.
-  - Left out, it is 600, and 24 hours for an item that waits for a backup, a restore or a migration.
+  - The default is 600, or 24 hours for an item that waits for a backup, a restore or a migration.
 concurrency: How many items are under way at once, from 1 to 200.
 sdk_log_path: A file to append openstacksdk's log to. It gets mode 0600.
 sdk_log_level: How much goes into that log. V(DEBUG) has every request and reply, without secrets or user data.
@@ -50,8 +50,9 @@ attributes:
     support: full
     membership: [stowage.openstack.all]
 notes:
-  - Null counts as left out, and spaces around a value are dropped. Blank text is an error for an option that selects
-    something or names a source, and a value for a description. For any other option it counts as left out.
+  - A null value is the same as leaving the option out. Spaces around a value are dropped.
+  - Blank text is an error for an option that selects something or names a source. Blank text empties a description.
+    For any other option, blank text is the same as leaving the option out.
   - A list may be given as text, with commas or newlines between its entries. It holds at most 10,000.
   - A failure has a one-sentence C(msg), and C(failures) with the C(code), C(ids), C(states) and C(request_id) of each.
   - The result's C(cloud) has the C(name), C(region) and C(project) of the cloud that the task used.

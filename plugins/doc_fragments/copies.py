@@ -12,21 +12,19 @@ volume:
   - With O(state=absent) it may be left out, if the name is unique in the project.
   - For a backup, a volume that was deleted can still be named by its id.
 name:
-  - The copy's name or id. If the volume already has a copy of that name, no new one is taken.
-  - With O(series) it may be left out. Each run then takes a new one, named like V(nightly-20270102T030000Z). With a
-    name of that form, a run that finds a backup of the series still being taken waits for that backup and starts no
-    other.
+  - The name or id of the copy (the snapshot or backup). If the volume has a copy of that name, no new copy is taken.
+  - Optional with O(series). Each run then takes a new copy, named like V(nightly-20270102T030000Z).
+  - With such a name, if a backup of the series is still running, the task waits for that backup and starts no other.
 state: Whether the copy exists.
 description: Free text of at most 255 characters. Blank text empties it.
-metadata: Keys to set, beside those that the copy has. A null value removes a key. In a list, it merges with each
-  entry's own.
+metadata: Keys to set. The copy's other keys stay. A null value removes a key. In a list, these keys merge with each entry's keys.
 force: Take the copy even if the volume is attached. The copy is then as consistent as the disk after a power cut.
-series: The name of a schedule that the copy belongs to, such as V(nightly).
+series: A name such as V(nightly). The copies of one volume with the same series are pruned together.
 keep: How many good copies of the series stay, including the new copy. Failed copies don't count.
 keep_within:
   - Copies younger than this stay, such as V(36h), V(7d) or V(4w). The units are s, min, h, d and w.
   - A copy stays if any of the options that start with C(keep) keeps it.
-keep_daily: Keep the newest good copy of each of the last N days that have one. Days are in UTC.
+keep_daily: Keep the newest good copy of each of the last N days that have a copy. Days are in UTC.
 keep_weekly: As O(keep_daily), for weeks from Monday to Sunday.
 keep_monthly: As O(keep_daily), for months.
 keep_yearly: As O(keep_daily), for years.
@@ -45,14 +43,14 @@ full_every:
 _INFO = r"""
 name: A name or an id.
 volume:
-  - The name or id of the volume that they were taken of. An unknown volume matches nothing.
+  - The name or id of the volume that the copies were taken of. An unknown volume matches nothing.
   - If no volume has the name, it finds the backups of deleted volumes that had it.
   - After a restore, a volume also has the copies of the volume that it replaced.
 volumes: Several such names or ids.
 max_age:
-  - Returns in C(overdue) each of those volumes that has no good copy this young, such as V(26h) or V(8d).
+  - Returns in C(overdue) each of those volumes that has no good copy younger than this, such as V(26h) or V(8d).
   - With O(series), only that series counts. A name that matches nothing is overdue too.
-series: The series that they belong to.
+series: The series that the copies belong to.
 status: A state, such as V(available) or V(error).
 details: V(false) fills in only C(id) and C(name).
 """

@@ -24,11 +24,11 @@ kinds:
   - V(abandoned_copy) is a snapshot or backup that a run of this collection took and never finished.
   - V(orphaned_backup) is a backup whose volume is gone. It may be all that is left of that data.
 min_age:
-  - How long ago, on the cloud's clock, the volume's last activity must be. Snapshots and backups count.
+  - How long a volume must have been idle, by the cloud's clock. A new snapshot or backup counts as activity.
   - A duration is a number with one of the units s, min, h, d and w.
-include_managed_by: Owners whose volumes count too. Otherwise they are kept, duplicates aside.
+include_managed_by: Also look at the volumes of these owners. Otherwise their volumes are kept, except duplicates.
 cascade:
-  - Count volumes that have snapshots too. Cleanup deletes the snapshots with them.
+  - Also look at volumes that have snapshots. Cleanup deletes the snapshots with them.
   - A volume is still kept if an image boots from one of its snapshots.
 described: The names or ids of volumes that are wanted. They are kept, and so are the backups of those that are gone.
 price:
@@ -39,7 +39,7 @@ report_dir:
   - They replace the files of an earlier run, and are written in check mode too.
 full_result: Return every entry, even if that makes the result larger than AWX shows.
 grace:
-  - The time from a volume's mark to its deletion. A mark keeps the date that it was given.
+  - The time between marking a volume and deleting it. Changing this option doesn't change existing marks.
   - V(0s) deletes in one run, marked or not.
 idle_since:
   - Keep each volume that had any activity after this time, such as the C(summary.as_of) of an approved report.

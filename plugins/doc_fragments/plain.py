@@ -14,7 +14,7 @@ name: The type's name or id. Required, unless there is a list.
 state: Whether the type exists.
 description: Free text.
 is_public: Whether every project may use it. A new type is public unless this says otherwise.
-extra_specs: Extra specs to set, beside those that the type has. A null value removes one.
+extra_specs: Extra specs to set. The type's other extra specs stay. A null value removes an extra spec.
 """
 _TYPE_ACCESS = r"""
 name: The type's name or id. Required.
@@ -45,7 +45,7 @@ migration_policy: V(on-demand) lets Cinder move the data to another back end.
 """
 _IMAGE_METADATA = r"""
 volume: The volume's name or id. Required, unless there is a list.
-image_metadata: Keys to set, beside those that the volume has. A null value removes a key. Required.
+image_metadata: Keys to set. The volume's other keys stay. A null value removes a key. Required.
 """
 _MANAGE = r"""
 name: The volume's name in Cinder. With O(state=absent) it may be the id. Required, unless there is a list.
@@ -72,8 +72,8 @@ name: The image's name. Required.
 disk_format: The image's format. A new image is V(raw) unless this says otherwise.
 container_format: Its container. A new image is V(bare) unless this says otherwise.
 visibility: Who may use the image.
-properties: Properties to set, beside those that the image has. A null value removes one.
-force: Upload an attached volume, as after a power cut. Most clouds don't allow that.
+properties: Properties to set. The image's other properties stay. A null value removes a property.
+force: Upload the volume even if it is attached. The image is like a disk after a power cut. Most clouds refuse this.
 """
 
 

@@ -12,10 +12,10 @@ from ..plugin_utils._docs import documented
 _VOLUME = r"""
 name: The volume's name, matched exactly, or its id. If you also give C(id), the volume is renamed to this name.
 id: The id of a volume that exists. It is never created. Give this, a name, or both.
-state: V(absent) deletes the volume. It never detaches it first.
+state: V(absent) deletes the volume. An attached volume is not detached, and the task fails.
 size:
   - The size, in GiB or with a binary unit, such as V(10G) or V(2T). It is needed only for a volume with no source.
-  - A larger size grows the volume, also while it is attached. A smaller one is an error.
+  - A larger size grows the volume, also while it is attached. A smaller size is an error.
 description: Free text of at most 255 characters. Blank text empties it.
 volume_type: The type's name or id. For a volume that has another type, see C(retype).
 retype:
@@ -29,16 +29,16 @@ backup:
   - The name or id of a backup to restore into the new volume.
   - The task waits for the restore even with C(wait=false), because the metadata is set after it.
 is_bootable: Whether servers may boot from the volume.
-is_multiattach: Fails unless the volume's type gives, or doesn't give, multiattach. Only C(volume_type) can set it.
+is_multiattach: Only a check. The task fails if the volume's type disagrees. Use C(volume_type) to get multiattach.
 is_readonly: Whether servers get the volume read-only. It can change only while the volume is detached.
 is_protected:
   - While V(true), nothing in this collection deletes the volume. Other tools still can.
   - A volume that is attached with C(delete_on_termination) can't be protected, since Nova would delete it.
 metadata:
-  - Keys to set, beside those that the volume has. A null value removes a key. Values are stored as text.
-  - In a list, it merges with each entry's own.
+  - Keys to set. The volume's other keys stay. A null value removes a key. Values are stored as text.
+  - In a list, these keys merge with each entry's keys.
 scheduler_hints: Hints for Cinder's scheduler, such as C(same_host).
-cascade: With C(state=absent), delete the volume's snapshots too. Otherwise they are an error.
+cascade: With C(state=absent), delete the volume's snapshots too. Otherwise a volume with snapshots fails.
 """
 _INFO = r"""
 name: A name or an id.
@@ -64,7 +64,7 @@ delete_on_termination:
   - Whether Nova deletes the volume along with the server. For a new attachment it is off unless set.
   - A protected volume refuses it.
 stop_server:
-  - With O(state=absent), power the server off before detaching. It stays off.
+  - With O(state=absent), power the server off before detaching. The server stays off.
   - A root volume, a locked server and a state in which Nova would refuse all fail before the server is stopped.
 """
 _BOOT = r"""

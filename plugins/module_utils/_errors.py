@@ -28,16 +28,16 @@ class Code(Enum):
     UNSUPPORTED = ("The cloud's API is too old for a feature.", "do without that feature on this cloud")
     NOT_FOUND = ("Something that the task names doesn't exist.", "check the name, the project and the region")
     AMBIGUOUS_NAME = ("Several resources have the name.", "give the id of the one that you mean")
-    QUOTA_EXCEEDED = ("The project's quota is used up.", "free some of it, or ask the cloud's operator for more")
+    QUOTA_EXCEEDED = ("The project's quota is used up.", "free some quota, or ask the cloud's operator for more")
     CANNOT_SHRINK = ("The size is below the volume's or its source's.", "ask for that size or more")
     CANNOT_CHANGE = ("An option asks for a change that isn't possible.", "leave the option out, or make it match")
     RETYPE_REFUSED = (
         "The volume has another type, and `retype` is `refuse`.",
         "set `retype` to `in_place` or `migrate` to change it",
     )
-    PROTECTED = ("The volume is protected.", "lift that first, in a task with `is_protected: false`")
+    PROTECTED = ("The volume is protected.", "unprotect the volume first, in a task with `is_protected: false`")
     IN_USE = ("The volume is attached, or something depends on it.", "detach it first")
-    HAS_SNAPSHOTS = ("The volume has snapshots.", "delete them first, or set `cascade: true`")
+    HAS_SNAPSHOTS = ("The volume has snapshots.", "delete the snapshots first, or set `cascade: true`")
     RESOURCE_ERROR = (
         "A volume, snapshot or backup is in an error state.",
         "delete it if it holds nothing of value, or ask the cloud's operator to repair it",
@@ -69,7 +69,7 @@ class Code(Enum):
     )
     CAP_EXCEEDED = (
         "A cleanup would delete more than `max_count` or `max_size` allows.",
-        "narrow the scope, or raise the cap",
+        "narrow the scope, or raise that limit",
     )
     REFUSED = ("The cloud refused for another reason, which the message quotes.", "remove that cause and try again")
     BUSY = (
@@ -96,7 +96,7 @@ class Code(Enum):
         "check that it is the right volume, or leave out `mount` to keep it raw",
     )
     NO_FILESYSTEM = ("The disk shows no filesystem, and may not be formatted.", "check that it is the right volume")
-    AMBIGUOUS_PARTITION = ("Several partitions of the disk hold data.", "set `partition` to the number of one")
+    AMBIGUOUS_PARTITION = ("Several partitions of the disk hold data.", "set `partition` to the one to mount")
     UUID_CLASH = (
         "A line of /etc/fstab has a UUID or label that fits the volume and another disk.",
         "before the next boot, put the link from /dev/disk/by-id in that line, or detach one of the two disks",
@@ -113,7 +113,7 @@ class Code(Enum):
         "A line of /etc/fstab may need the volume, and would stop the boot without it.",
         "remove that line, or add `nofail` to it",
     )
-    WOULD_HIDE = ("The directory holds files, or another mount.", "move them, or set `hide_existing`")
+    WOULD_HIDE = ("The directory holds files, or another mount.", "move the files, or set `hide_existing`")
     MOUNT_POINT_TAKEN = ("Something else is mounted on the directory, or is in /etc/fstab for it.", "remove that first")
     MOUNTED_ELSEWHERE = ("The volume is mounted on another directory.", "release it first")
     MOUNT_VANISHED = ("Something on the host undid a new mount.", "look for a systemd unit of that name")

@@ -11,7 +11,7 @@ short_description: Attach volumes to servers, and detach them
 version_added: 0.1.0
 author: The stowage.openstack maintainers (!UNKNOWN)
 description:
-  - Attaches or detaches one volume, or a list of them side by side. It is done only when Nova and Cinder agree.
+  - Attaches or detaches one volume, or a list of volumes in parallel. It is done only when Nova and Cinder agree.
   - It waits for a server that is building, a volume that is being created, and its turn on a multiattach volume.
     An attach that is rolled back, or a stuck state, fails within seconds.
   - A detach never deletes the volume, and doesn't unmount it. The role C(stowage.openstack.release) unmounts first.
@@ -19,7 +19,7 @@ extends_documentation_fragment:
   - stowage.openstack.cloud
   - stowage.openstack.volumes.attachment
 notes:
-  - In check mode, a server or volume that doesn't exist, or is null, is taken to come from an earlier task.
+  - In check mode, a server or volume that doesn't exist, or is null, is assumed to come from an earlier task.
 seealso:
   - module: stowage.openstack.volume
 """

@@ -11,8 +11,8 @@ short_description: Create, grow, retype, update and delete volumes
 version_added: 0.1.0
 author: The stowage.openstack maintainers (!UNKNOWN)
 description:
-  - Manages one Cinder volume, or a list of them side by side.
-  - A name gives one volume, even when a reply is lost or several hosts create it at once.
+  - Manages one Cinder volume, or a list of volumes in parallel.
+  - Creates only one volume for a name, even if a reply is lost or several hosts create that name at once.
   - An option that you leave out changes nothing. An option that you give is applied, or the task fails. The sources
     and O(scheduler_hints) are used only at creation.
 extends_documentation_fragment:
@@ -88,7 +88,7 @@ volume:
       description: Whether several servers may have it at once.
       type: bool
 volumes:
-  description: As RV(volume), in the order of the input, with null where there is none. Empty if there are none at all.
+  description: As RV(volume), in the order of the input, with null for a missing volume. Empty if all are missing.
   returned: unless the options are invalid
   type: list
   elements: dict

@@ -11,8 +11,8 @@ short_description: Take, delete and prune backups of volumes
 version_added: 0.1.0
 author: The stowage.openstack maintainers (!UNKNOWN)
 description:
-  - Manages a backup of one volume, or of a list of volumes side by side.
-  - A backup is identified by its volume and its name, so one name serves many volumes.
+  - Manages a backup of one volume, or of a list of volumes in parallel.
+  - A backup is identified by its volume and its name, so many volumes can use the same name.
     A lost reply, or several runs at once, give one backup.
   - With O(series) and O(keep) or O(keep_within), older copies in that series on that volume are pruned, once the
     new one is available. A backup's age is the age of its data. The newest good copy always stays,
@@ -67,7 +67,7 @@ pruned:
   type: list
   elements: dict
 not_pruned:
-  description: The same, and a C(reason), for each that was due but had to stay.
+  description: The same keys and a C(reason), for each copy that was due to be pruned but had to stay.
   returned: unless the options are invalid
   type: list
   elements: dict

@@ -7,15 +7,16 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: volume_cleanup
-short_description: Mark orphaned volumes, and delete them when their grace has run out
+short_description: Mark orphaned volumes, and delete them after a grace period
 version_added: 0.1.0
 author: The stowage.openstack maintainers (!UNKNOWN)
 description:
-  - Marks the orphans that M(stowage.openstack.volume_orphan_info) would report, and deletes those whose mark is due.
+  - Writes a deletion date (a mark) on the unused volumes that
+    M(stowage.openstack.volume_orphan_info) would report, and deletes those whose mark is due.
     Any use, snapshot or backup of a volume cancels its mark, and each volume is read again just before its delete.
   - It needs a scope, which is O(name_pattern), O(metadata), O(volumes) or O(whole_project).
   - For a V(stale_attachment), only the attachment record is removed. A V(stuck) volume is left alone.
-  - If Nova or a listing fails, so does the task, and nothing is changed.
+  - If Nova or a listing fails, the task fails, and nothing is changed.
 extends_documentation_fragment:
   - stowage.openstack.cloud
   - stowage.openstack.orphans.cleanup
@@ -54,7 +55,7 @@ repaired:
   type: list
   elements: dict
 kept:
-  description: The others that are not plainly in use, each with a C(reason). Those that wait have a C(delete_after).
+  description: The other volumes that are not clearly in use, each with a C(reason). Marked ones have C(delete_after).
   returned: unless the run was refused
   type: list
   elements: dict

@@ -12,7 +12,7 @@ version_added: 0.1.0
 author: The stowage.openstack maintainers (!UNKNOWN)
 description:
   - The guest's half of the role C(snapshot). It flushes the filesystems on the volumes, those on partitions, LVM or
-    LUKS included, and holds back their writers. It freezes all of them or none.
+    LUKS included, and pauses all writes to them. It freezes all the filesystems or none.
   - A process that stays on the host thaws them after O(timeout), even if the controller dies. A
     filesystem whose flush stalls doesn't hold up the thaw of the others.
   - It refuses to freeze a filesystem that an ssh session writes to, such as C(/), C(/tmp) or C(/var/log).

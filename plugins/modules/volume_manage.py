@@ -7,7 +7,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: volume_manage
-short_description: Bring a volume of the storage under Cinder, or let go of it
+short_description: Manage or unmanage a volume that exists on the storage
 version_added: 0.2.0
 author: The stowage.openstack maintainers (!UNKNOWN)
 description:

@@ -13,7 +13,7 @@ author: The stowage.openstack maintainers (!UNKNOWN)
 description:
   - The guest's half of the roles C(provision), C(release) and C(move). It finds disks as
     M(stowage.openstack.volume_device_info) does, and checks the whole list before it changes anything.
-  - It never formats a disk that has any signature or signs of an earlier filesystem, or that it failed to read.
+  - It never formats a disk that has any signature, shows signs of an earlier filesystem, or can't be read.
   - It takes over mounts that were made by hand, and keeps their options.
   - It can't tell that a volume is attached to other servers too. The role C(provision) checks that.
   - Runs in the server, as root. It needs Python 3.9 or later, udev, util-linux, and e2fsprogs or xfsprogs.
@@ -54,7 +54,8 @@ options:
       mount_options:
         description:
           - A list, or text with commas. A change remounts. Without this key the options stay as they are.
-          - They replace those of an earlier entry, so V(defaults) clears them. They add to those that a person set.
+          - They replace the options that this module set before, so V(defaults) clears those. Options that a person
+            set stay.
         type: raw
       mkfs_options:
         description: A list, or text as on a command line.
@@ -119,7 +120,7 @@ options:
   strict:
     description:
       - In check mode, fail as a real run would on a busy mount or a missing owner or program.
-      - Without it these give a warning, since an earlier task may see to them.
+      - Without it these give a warning, since an earlier task may fix them.
     type: bool
     default: false
   timeout:

@@ -11,10 +11,11 @@ short_description: Report orphaned volumes, with the evidence
 version_added: 0.1.0
 author: The stowage.openstack maintainers (!UNKNOWN)
 description:
-  - Sorts each volume that is not plainly in use into orphans, with a kind and the evidence, and kept, with a reason.
+  - Looks at each volume that is not clearly in use. Reports the volume as an orphan, with a kind and the evidence, or
+    as kept, with a reason.
   - With no scope it covers the project. It takes a few listings, and no request for each volume. If it finds
     duplicates, it also reads the history of each server.
-  - If Nova or a listing fails, so does the task.
+  - If Nova or a listing fails, the task fails.
 extends_documentation_fragment:
   - stowage.openstack.cloud
   - stowage.openstack.orphans.report
@@ -55,7 +56,7 @@ orphans:
       description: What shows that it is of that kind.
       type: str
     delete_after:
-      description: From when on a cleanup deletes it.
+      description: The time from which a cleanup may delete the volume.
       returned: once it is marked
       type: str
     monthly_cost:

@@ -11,7 +11,7 @@ short_description: Give volumes another type
 version_added: 0.2.0
 author: The stowage.openstack maintainers (!UNKNOWN)
 description:
-  - Changes the type of one volume, or of a list of volumes side by side.
+  - Changes the type of one volume, or of a list of volumes in parallel.
   - It succeeds only if the volume has the new type in the end.
 extends_documentation_fragment:
   - stowage.openstack.cloud

@@ -11,8 +11,8 @@ short_description: Take, delete and prune snapshots of volumes
 version_added: 0.1.0
 author: The stowage.openstack maintainers (!UNKNOWN)
 description:
-  - Manages a snapshot of one volume, or of a list of volumes side by side.
-  - A snapshot is identified by its volume and its name, so one name serves many volumes.
+  - Manages a snapshot of one volume, or of a list of volumes in parallel.
+  - A snapshot is identified by its volume and its name, so many volumes can use the same name.
     A lost reply, or several runs at once, give one snapshot.
   - With O(series) and O(keep) or O(keep_within), older copies in that series on that volume are pruned, once the
     new one is available. The newest good copy always stays, and so does a snapshot that a volume was made from.
@@ -66,7 +66,7 @@ pruned:
   type: list
   elements: dict
 not_pruned:
-  description: The same, and a C(reason), for each that was due but had to stay.
+  description: The same keys and a C(reason), for each copy that was due to be pruned but had to stay.
   returned: unless the options are invalid
   type: list
   elements: dict

@@ -31,13 +31,13 @@ entry for each item that failed:
 | `states` | The last states that were seen, in order |
 | `request_id` | The request to quote to the cloud's operator, if there was one |
 
-`changed` is true if anything changed before the failure. Where it can, the message gives a more exact cure than this
-table.
+`changed` is true if anything changed before the failure. Where it can, the message gives more exact advice than
+this table. The [glossary](glossary.md) explains the terms.
 """
 MICROVERSIONS = """\
 # Microversions
 
-Nobody sets a microversion. Each request names the features that it needs, and is sent with the lowest version that has
+You never set a microversion. Each request names the features that it needs, and is sent with the lowest version that has
 them all, whatever `clouds.yaml` says. If the cloud offers no such version, the task fails before any write, with the
 code `unsupported`. Features that only show or tell something are used when they are offered.
 
@@ -64,7 +64,7 @@ def generated_pages():
     codes = [(f"`{code.name.lower()}`", code.meaning, sentence(code.cure)) for code in Code]
     features = [(str(each.service), sentence(each.description)[:-1], describe_range(each)) for each in Feature]
     pages = {
-        "errors.md": [ERRORS, table(["Code", "Meaning", "Cure"], codes)],
+        "errors.md": [ERRORS, table(["Code", "Meaning", "What to do"], codes)],
         "microversions.md": [MICROVERSIONS, table(["Service", "Feature", "Versions"], features)],
         "reference.md": reference(),
     }

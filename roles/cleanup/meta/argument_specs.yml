@@ -17,7 +17,7 @@ argument_specs:
         type: raw
         default: false
       stowage_cleanup_report_dir:
-        description: Where the reports go. Left out, it is C(reports) beside the playbook. Blank writes none.
+        description: Where the reports go. The default is C(reports) beside the playbook. Blank writes none.
         type: raw
       stowage_cleanup_name_pattern: &option
         description: As the option of M(stowage.openstack.volume_cleanup) whose name follows C(stowage_cleanup_).
@@ -38,7 +38,7 @@ argument_specs:
       stowage_cleanup_price: *option
       stowage_cleanup_full_result: *option
       stowage_orphan_ids: &proposal
-        description: From an earlier report. It binds the cleanup to what that proposed.
+        description: From an earlier report. Limits the cleanup to what that report proposed.
         type: raw
       stowage_orphan_kinds: *proposal
       stowage_orphan_summary: *proposal
@@ -50,5 +50,5 @@ argument_specs:
         type: raw
         default: localhost
       stowage_timeout:
-        description: Seconds that the listings, and each deletion, may take. Left out, it is 600.
+        description: Seconds that the listings, and each deletion, may take. The default is 600.
         type: raw

@@ -5,11 +5,11 @@ argument_specs:
     short_description: Bring volumes from another server to this host
     description:
       - Runs on the destination, whose O(stowage_volumes) lists the volumes. It checks the destination, releases them on
-        the source, and provisions them here. A rerun resumes.
+        the source, and provisions them here. A rerun continues where the last run stopped.
     author: The stowage.openstack maintainers
     options:
       stowage_move_from:
-        description: The inventory host that has the volumes. Not needed if its server is deleted, or has let go of them.
+        description: The inventory host that has the volumes. Not needed if its server is deleted or detached them.
         type: raw
       stowage_move_stop_source:
         description: Whether to power the source off if it can't be reached. It stays off.

@@ -4,8 +4,8 @@ argument_specs:
   main:
     short_description: Create, attach, format, mount and grow a host's volumes
     description:
-      - Takes each entry of O(stowage_volumes) from nothing to a mounted filesystem, and grows it when its C(size)
-        rises.
+      - Creates, attaches, formats and mounts each volume in O(stowage_volumes). Grows a volume when you raise its
+        C(size).
       - Sets C(stowage_devices), which maps each name to its C(volume_id), C(path), C(device), C(size), C(mount) and
         C(fstype).
     author: The stowage.openstack maintainers
@@ -87,11 +87,11 @@ argument_specs:
         default: {}
       stowage_only:
         description:
-          - The names or ids of the entries to act on. Left out, it is all of them.
+          - The names or ids of the entries to act on. The default is all of them.
           - A list, or text with commas or newlines between the names.
         type: raw
       stowage_server:
-        description: The server's name or id. Left out, it is the inventory plugin's C(openstack.id), or the host's name.
+        description: The server's name or id. The default is the inventory plugin's C(openstack.id), or the host's name.
         type: raw
       stowage_cloud:
         description: A cloud's name in C(clouds.yaml), or such an entry itself. AWX's credential needs none.

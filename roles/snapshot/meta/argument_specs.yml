@@ -17,7 +17,7 @@ argument_specs:
         default: 60
       stowage_only:
         description:
-          - The names of the entries to copy. Left out, it is all that have a schedule.
+          - The names of the entries to copy. The default is all that have a schedule.
           - A list, or text with commas or newlines between the names.
         type: raw
       stowage_volumes: &shared

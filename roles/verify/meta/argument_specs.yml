@@ -18,7 +18,7 @@ argument_specs:
         type: raw
       stowage_only:
         description:
-          - The entries to verify. Left out, it is all that have a backup schedule.
+          - The entries to verify. The default is all that have a backup schedule.
           - A list, or text with commas or newlines between the names.
         type: raw
       stowage_volumes: &shared
