@@ -17,7 +17,8 @@ name:
   - With such a name, if a backup of the series is still running, the task waits for that backup and starts no other.
 state: Whether the copy exists.
 description: Free text of at most 255 characters. Blank text empties it.
-metadata: Keys to set. The copy's other keys stay. A null value removes a key. In a list, these keys merge with each entry's keys.
+metadata: Keys to set. The copy's other keys stay. A null value removes a key.
+  In a list, these keys merge with each entry's keys.
 force: Take the copy even if the volume is attached. The copy is then as consistent as the disk after a power cut.
 series: A name such as V(nightly). The copies of one volume with the same series are pruned together.
 keep: How many good copies of the series stay, including the new copy. Failed copies don't count.

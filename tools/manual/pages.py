@@ -31,15 +31,15 @@ entry for each item that failed:
 | `states` | The last states that were seen, in order |
 | `request_id` | The request to quote to the cloud's operator, if there was one |
 
-`changed` is true if anything changed before the failure. Where it can, the message gives more exact advice than
-this table. The [glossary](glossary.md) explains the terms.
+`changed` is true if anything changed before the failure. Where it can, the message gives more exact advice
+than this table. The [glossary](glossary.md) explains the terms.
 """
 MICROVERSIONS = """\
 # Microversions
 
-You never set a microversion. Each request names the features that it needs, and is sent with the lowest version that has
-them all, whatever `clouds.yaml` says. If the cloud offers no such version, the task fails before any write, with the
-code `unsupported`. Features that only show or tell something are used when they are offered.
+You never set a microversion. Each request names the features that it needs, and is sent with the lowest version that
+has them all, whatever `clouds.yaml` says. If the cloud offers no such version, the task fails before any write, with
+the code `unsupported`. Features that only show or tell something are used when they are offered.
 
 Creating, attaching, detaching and deleting work from Mitaka (Nova 2.25, Cinder 3.0) on, with Cinder in the catalog as
 `block-storage` or `volumev3`. That is tested on [Train](old-releases.md), and by capping the versions of current
