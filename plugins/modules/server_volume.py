@@ -11,15 +11,15 @@ short_description: Attach volumes to servers, and detach them
 version_added: 0.1.0
 author: The stowage.openstack maintainers (!UNKNOWN)
 description:
-  - Attaches or detaches one volume, or a list of them side by side. It is done only when Nova and Cinder agree.
+  - Attaches or detaches one volume, or a list of volumes in parallel. It is done only when Nova and Cinder agree.
   - It waits for a server that is building, a volume that is being created, and its turn on a multiattach volume.
-    An attach that is rolled back, or a state that won't pass, fails within seconds.
+    An attach that is rolled back, or a stuck state, fails within seconds.
   - A detach never deletes the volume, and doesn't unmount it. The role C(stowage.openstack.release) unmounts first.
 extends_documentation_fragment:
   - stowage.openstack.cloud
   - stowage.openstack.volumes.attachment
 notes:
-  - In check mode, a server or volume that doesn't exist, or is null, is taken to come from an earlier task.
+  - In check mode, a server or volume that doesn't exist, or is null, is assumed to come from an earlier task.
 seealso:
   - module: stowage.openstack.volume
 """
@@ -47,7 +47,7 @@ EXAMPLES = r"""
 RETURN = r"""
 attachment:
   description: The attachment.
-  returned: for the single form with O(state=present)
+  returned: for a task without a list, with O(state=present)
   type: dict
   contains:
     server_id:
@@ -75,7 +75,7 @@ attachments:
   elements: dict
 volume:
   description: The volume, as M(stowage.openstack.volume) returns it.
-  returned: for the single form with O(state=present)
+  returned: for a task without a list, with O(state=present)
   type: dict
 volumes:
   description: As RV(volume), for each of RV(attachments).

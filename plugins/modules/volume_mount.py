@@ -13,7 +13,7 @@ author: The stowage.openstack maintainers (!UNKNOWN)
 description:
   - The guest's half of the roles C(provision), C(release) and C(move). It finds disks as
     M(stowage.openstack.volume_device_info) does, and checks the whole list before it changes anything.
-  - It never formats a disk that has any signature or signs of an earlier filesystem, or that it failed to read.
+  - It never formats a disk that has any signature, shows signs of an earlier filesystem, or can't be read.
   - It takes over mounts that were made by hand, and keeps their options.
   - It can't tell that a volume is attached to other servers too. The role C(provision) checks that.
   - Runs in the server, as root. It needs Python 3.9 or later, udev, util-linux, and e2fsprogs or xfsprogs.
@@ -42,7 +42,7 @@ options:
         description:
           - The directory. Without it, and unless it is swap, the volume stays raw and its disk is only waited for.
           - V(/) is for the root volume, which is only ever grown. Its other keys are ignored.
-          - With O(state=released), it tells whose line in C(/etc/fstab) is whose when a clone has the same UUID.
+          - With O(state=released), it picks the volume's line in C(/etc/fstab) when a clone has the same UUID.
         type: str
       fstype:
         description: The filesystem. By default a blank disk gets ext4, and another keeps what it has.
@@ -54,7 +54,8 @@ options:
       mount_options:
         description:
           - A list, or text with commas. A change remounts. Without this key the options stay as they are.
-          - They replace those of an earlier entry, so V(defaults) clears them. They add to those that a person set.
+          - They replace the options that this module set before, so V(defaults) clears those. Options that a person
+            set stay.
         type: raw
       mkfs_options:
         description: A list, or text as on a command line.
@@ -72,7 +73,7 @@ options:
         description: If the volume is mounted already, add no line to C(/etc/fstab), no C(nofail) and no seal.
         type: bool
       seal_mount_point:
-        description: Make the bare directory take no writes while the volume is absent. It is on by default.
+        description: Make the directory immutable while the volume isn't mounted on it. It is on by default.
         type: bool
       grow_filesystem:
         description: Grow the filesystem, and its partition, to fill the disk. It is on by default.
@@ -119,7 +120,7 @@ options:
   strict:
     description:
       - In check mode, fail as a real run would on a busy mount or a missing owner or program.
-      - Without it these give a warning, since an earlier task may see to them.
+      - Without it these give a warning, since an earlier task may fix them.
     type: bool
     default: false
   timeout:

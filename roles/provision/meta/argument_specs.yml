@@ -4,14 +4,14 @@ argument_specs:
   main:
     short_description: Create, attach, format, mount and grow a host's volumes
     description:
-      - Takes each entry of O(stowage_volumes) from nothing to a mounted filesystem, and grows it when its C(size)
-        rises.
+      - Creates, attaches, formats and mounts each volume in O(stowage_volumes). Grows a volume when you raise its
+        C(size).
       - Sets C(stowage_devices), which maps each name to its C(volume_id), C(path), C(device), C(size), C(mount) and
         C(fstype).
     author: The stowage.openstack maintainers
     options:
       stowage_volumes:
-        description: The host's volumes, as a list. Removing an entry removes nothing.
+        description: The host's volumes, as a list. Removing an entry doesn't detach or delete its volume.
         type: raw
         default: []
         options:
@@ -48,7 +48,9 @@ argument_specs:
           group: *mount
           mode: *mount
           mount_shared: {description: Allows mounting a multiattach volume. Set it on one host only., type: bool}
-          find_disk: {description: Whether to log in for a raw volume. Left out only a release or move does., type: bool}
+          find_disk:
+            description: Whether to connect to the host for a raw volume. Unset, only release, move and restore connect.
+            type: bool
           freeze: {description: Whether to freeze it for a snapshot. It is on with C(mount) or C(find_disk)., type: bool}
           snapshot:
             description: &copy Text names the new volume's source. A mapping is a schedule, and a list holds several.
@@ -79,17 +81,17 @@ argument_specs:
         default: {}
       stowage_volume_overrides:
         description:
-          - Maps the name or id of an entry to keys that go over that entry's own.
+          - Maps the name or id of an entry to keys that override that entry's own keys.
           - So a host can change one size without repeating its group's list.
         type: raw
         default: {}
       stowage_only:
         description:
-          - The names or ids of the entries to act on. Left out, it is all of them.
+          - The names or ids of the entries to act on. The default is all of them.
           - A list, or text with commas or newlines between the names.
         type: raw
       stowage_server:
-        description: The server's name or id. Left out, it is the inventory plugin's C(openstack.id), or the host's name.
+        description: The server's name or id. The default is the inventory plugin's C(openstack.id), or the host's name.
         type: raw
       stowage_cloud:
         description: A cloud's name in C(clouds.yaml), or such an entry itself. AWX's credential needs none.
