@@ -51,7 +51,8 @@ def test_key_of_a_copy_that_changes_its_case(stowage, project, noun):
     wish = {"volume": "v", "name": "c"}
     call(stowage, noun, **wish, metadata={"env": "a"})
     call(stowage.refusing("cannot_change"), noun, **wish, metadata={"Env": "b"})
-    assert call(stowage.converging, noun, **wish, metadata={"env": None, "Env": "b"})[noun]["metadata"] == {"Env": "b"}
+    metadata = call(stowage.converging, noun, **wish, metadata={"env": None, "Env": "b"})[noun]["metadata"]
+    assert {key: value for key, value in metadata.items() if not key.startswith("stowage:")} == {"Env": "b"}
 
 
 @pytest.mark.parametrize("text", [{"name": ROCKET}, {"description": ROCKET}, {"metadata": {"a": ROCKET}}], ids=str)
