@@ -90,8 +90,8 @@ PLAYBOOK_ROWS = {
         changes={"to restore": {"name", "attachments"}},
     ),
     "verify": Playbook(
-        variables={"volumes": _entries("data", backup=_NIGHTLY)},
-        changes={"twin copy": {"stowage:verified"}},
+        variables={"volumes": _entries("to verify", backup=_NIGHTLY)},
+        changes={"backup to verify": {"stowage:verified"}},
         selectors=_ENTRY,
         missing={"verify_command": "true", "verify_host": "absent"},
     ),

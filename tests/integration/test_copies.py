@@ -94,13 +94,14 @@ def test_series_without_a_name_takes_a_new_one(stowage, project):
 def test_snapshots_that_cannot_go_are_reported(stowage, project):
     project.volume("v")
     series = {"volume": "v", "series": "s"}
-    for name in ("parent", "free", "stubborn"):
+    for name in ("parent", "one", "other"):
         stowage.volume_snapshot(name=name, **series)
     child = stowage.volume(name="child", snapshot="parent")["volume"]["id"]
     project.knobs(snapshot_delete_fail=1)
     result = stowage.volume_snapshot(name="new", keep=1, **series)
-    assert names(result["pruned"]) == ["free"]
-    assert names(result["not_pruned"]) == ["stubborn", "parent"]
+    # The two deletes run side by side, and the first to reach the storage fails.
+    (pruned,), (failed, held) = names(result["pruned"]), names(result["not_pruned"])
+    assert ({pruned, failed}, held) == ({"one", "other"}, "parent")
     assert child in result["not_pruned"][1]["reason"]
     assert "couldn't be pruned" in result["warnings"][0]
 

@@ -31,7 +31,7 @@ THEIRS = {"description": "by hand", "metadata": {"theirs": "1"}}
 def world(sandbox):
     """What the rows name, and bystanders with names that are nearly theirs. Each row changes only its own."""
     free = ["data", "Data", "data-2", "twin", "old", "older", "aged", "for boot", "by playbook"]
-    free += ["to attach", "to grow", "to provision", "to retype", "to transfer", "to upload"]
+    free += ["to attach", "to grow", "to provision", "to retype", "to transfer", "to upload", "to verify"]
     holders = {"held": "web", "to detach": "web", "to release": "web", "to restore": "web", "to move": "former"}
     with sandbox.project() as project, sandbox.project(admin=True) as operator, ThreadPoolExecutor(4) as pool:
         project.operator = operator
@@ -46,7 +46,8 @@ def world(sandbox):
         for noun in ("snapshot", "backup"):
             for name in ("data", "data-2"):
                 take(project, noun, ids[name], name="twin copy")
-        take(project, "backup", ids["to restore"], force=True)
+        for name in ("to restore", "to verify"):
+            take(project, "backup", ids[name], name=f"backup {name}", force=True)
         project.until(lambda: not any(volume["status"].endswith("-up") for volume in project.volumes()))
         yield project
 

@@ -114,8 +114,9 @@ class TransferJob(Job[TransferObservation, Step]):
             body = {"transfer": {"volume_id": seen.here.id, "name": self._transfer_name}}
             needs = [Feature.ENCRYPTED_TRANSFER] if seen.here.json.get("encrypted") else []
             path = "/volume-transfers" if needs else _TRANSFERS
-            made = (await self.tracker.write(self._giver.cinder.write("POST", path, body, needs=needs)))["transfer"]
-            self._keys[made["id"]] = made["auth_key"]
+            with suppress(Missing):  # a rival has just handed it over, which the next look shows
+                reply = await self.tracker.write(self._giver.cinder.write("POST", path, body, needs=needs))
+                self._keys[reply["transfer"]["id"]] = reply["transfer"]["auth_key"]
         elif step.verb == "accept":
             body = {"accept": {"auth_key": self._keys[step.subject]}}
             path = _TRANSFERS + path_of(step.subject, "accept")

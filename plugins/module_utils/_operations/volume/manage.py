@@ -68,7 +68,9 @@ class ManageJob(Job[ManageObservation, Call]):
         rows = await self._cinder.manageable_volumes(self._entry["host"])
         if rows is None:
             return seen
-        return replace(seen, on_storage=next((row for row in rows if self._source in row["reference"].values()), {}))
+        on_storage = next((row for row in rows if self._source in row["reference"].values()), {})
+        # Again, since a rival may have taken the source in while the storage was being listed.
+        return ManageObservation(tuple(await self._cinder.volumes.matching(self.label)), on_storage)
 
     def _is_ours(self, volume: Volume) -> bool:
         return volume.metadata.get(MANAGED_FROM) == self._source
