@@ -1,12 +1,13 @@
 PRODUCTION_VENV := .cache/production-venv
 PRODUCTION_PACKAGES := ceph-mon ceph-osd ceph-common python3-rbd mariadb-server-core mariadb-client-core qemu-utils
+PRODUCTION_TESTS := tests/production tests/integration
 # Debian builds Ceph's bindings for its own Python only.
 DEBIAN_PYTHON := /usr/bin/python3
 
 .PHONY: test-production production-setup production-tools
 
 test-production: production-setup
-	STOWAGE_PROFILE=production pytest -q -n 4 tests/production tests/integration $(ARGS)
+	STOWAGE_PROFILE=production pytest -q -n 4 $(PRODUCTION_TESTS) $(ARGS)
 
 production-setup: production-tools sandbox-setup $(PRODUCTION_VENV)/ready
 

@@ -19,7 +19,7 @@ def test_the_modules_examples(cluster):
     for module in ("volume_device_info", "volume_mount", "volume_freeze"):
         source = (ROOT / "plugins/modules" / f"{module}.py").read_text()
         tasks += yaml.safe_load(re.search(r'EXAMPLES = r"""(.*?)"""', source, re.DOTALL)[1])
-    (playbook,) = blocks("roles.md", "yaml")
+    playbook = blocks("roles.md", "yaml")[0]
     plays = [*yaml.safe_load(playbook), *play(*tasks, hosts="db1")]
     finished = run_playbook(cluster.project, plays, inventory=cluster.inventory())
     (device,) = finished.result("Find its disk")["devices"]
