@@ -68,6 +68,7 @@ class ImageJob(Job[ImageObservation, Step]):
         super().__init__(context.having(wait=True), goal, self._name)
         if own := [key for key in self._properties if key in _NOT_PROPERTIES or key.startswith(PREFIX)]:
             raise invalid(f"`properties` has {quoted(own[0])}, which isn't a property to set", "take it out")
+        self._formats = given(entry, ("disk_format", "container_format"))
         self._finder = VolumeFinder(context.cloud.cinder)
         self._volume_id = ""
         self._has_uploaded = False
@@ -104,16 +105,14 @@ class ImageJob(Job[ImageObservation, Step]):
             return self._plan_update(seen, image, spares)
         if self._has_uploaded and not spares:
             raise Failure(Code.ROLLED_BACK, "Cinder accepted the upload, and it failed")
+        if volume is None and seen.named.unsettled:
+            return Plan(seen, busy=seen.named.unsettled)
         if volume is None:
-            busy, name = seen.named.unsettled, self._entry["volume"]
-            return Plan(
-                seen, (), busy, assumption=None if busy else assumed("volume", name, is_check=self.context.assumes)
-            )
+            return Plan(seen, assumption=assumed("volume", self._entry["volume"], is_check=self.context.assumes))
         refuse_an_id_as_name("image", self._name)
         if volume.attachments and volume.status != "detaching" and not self._entry["force"]:
             raise Failure(Code.IN_USE, "the volume is attached", "detach it, or upload a clone of a snapshot of it")
-        formats = given(self._entry, ("disk_format", "container_format"))
-        new = Image({"name": self._name, "status": "active", **formats, **overlaid({}, self._properties)})
+        new = Image({"name": self._name, "status": "active", **self._formats, **overlaid({}, self._properties)})
         return Plan(ImageObservation(new, (), seen.named), (*spares, Step("upload")), until_at_rest(volume))
 
     def _plan_update(
@@ -129,7 +128,7 @@ class ImageJob(Job[ImageObservation, Step]):
             raise Failure(Code.CANNOT_CHANGE, f"image {image.id} has that name, and is of volume {source}", _RENAME)
         elif not source:
             warning = f"Image {quoted(self._name)} exists, and doesn't record its volume, so nothing is uploaded."
-        if formats := differing(given(self._entry, ("disk_format", "container_format")), image.json):
+        if formats := differing(self._formats, image.json):
             raise Failure(Code.CANNOT_CHANGE, f"image {image.id} exists, with another {min(formats)}", _RENAME)
         changed = differing(wanted, image.json)
         steps = (Step("update", image.id, changed),) if changed else ()
@@ -140,7 +139,7 @@ class ImageJob(Job[ImageObservation, Step]):
         glance = self.cloud.glance
         if step.verb == "upload":
             body = {"image_name": self._upload_name(), "disk_format": "raw", "container_format": "bare"}
-            body |= given(self._entry, ("disk_format", "container_format", "force"))
+            body |= self._formats | given(self._entry, ["force"])
             await self.tracker.write(self.cloud.cinder.act_on(self._volume_id, "os-volume_upload_image", body))
             self._has_uploaded = True
         elif step.verb == "update":
